@@ -1,0 +1,1 @@
+"""The papers whose figures `aabench reproduce` reruns: their claims and procedures."""

@@ -1,0 +1,3 @@
+from aabench.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""One command a file: its name is the file's, and its function is `command`."""

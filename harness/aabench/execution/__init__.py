@@ -1,0 +1,1 @@
+"""Running work in separate processes, on this machine or on a cluster."""

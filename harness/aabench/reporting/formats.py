@@ -1,0 +1,27 @@
+"""The formats in which results are printed."""
+
+from typing import TYPE_CHECKING
+
+from aabench.errors import unknown
+from aabench.ranking.tidy import COLUMNS, tidy_rows
+from aabench.reporting.delimited import to_csv, to_json
+from aabench.reporting.tables import Table, summary_tables
+from aabench.reporting.terminal import to_terminal
+
+if TYPE_CHECKING:
+    from aabench.results import Results
+
+ROW_FORMATS = {"csv": to_csv, "json": to_json}
+TABLE_FORMATS = {"table": to_terminal}
+
+
+def render(results: "Results", format: str) -> str:
+    if format in ROW_FORMATS:
+        return ROW_FORMATS[format](COLUMNS, tidy_rows(results.boards))
+    return render_tables(summary_tables(results), format)
+
+
+def render_tables(tables: list[Table], format: str) -> str:
+    if format not in TABLE_FORMATS:
+        raise unknown("format", format, [*TABLE_FORMATS, *ROW_FORMATS])
+    return "\n".join(map(TABLE_FORMATS[format], tables))

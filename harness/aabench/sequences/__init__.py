@@ -1,0 +1,1 @@
+"""Sequences and data sets: the alphabet, reading files, and families."""

@@ -1,0 +1,18 @@
+"""The classifiers and the baselines, by name."""
+
+from aabench import Plugin, hookimpl
+
+
+def _offer(target: str, summary: str, *tags: str) -> Plugin:
+    return Plugin(f"{__name__}.{target}", summary, tags)
+
+
+@hookimpl
+def aabench_classifiers() -> dict[str, Plugin]:
+    return {
+        "svm": _offer("svm:SVM", "RBF support vector machine (LIBSVM)", "default"),
+        "mlknn": _offer("mlknn:MLkNN", "Multi-label k nearest neighbours", "default"),
+        "commonest": _offer("baselines:Commonest", "Always the commonest label", "baseline"),
+        "length": _offer("baselines:Length", "Sequence length alone", "baseline"),
+        "best-hit": _offer("baselines:BestHit", "The best alignment hit's labels", "baseline"),
+    }

@@ -1,0 +1,25 @@
+"""The encoders, by name."""
+
+from aabench import Plugin, hookimpl
+
+
+def _offer(target: str, summary: str, *tags: str) -> Plugin:
+    return Plugin(f"{__name__}.{target}", summary, tags)
+
+
+@hookimpl
+def aabench_encoders() -> dict[str, Plugin]:
+    return {
+        "aac": _offer("aac:AAC", "Amino-acid composition", "default", "reference"),
+        "dipeptide": _offer("dipeptide:Dipeptide", "Dipeptide composition", "default"),
+        "pseaac": _offer("pseaac:PseAAC", "Chou's pseudo amino-acid composition", "default"),
+        "i-pseaac": _offer(
+            "i_pseaac:IPseAAC", "PseAAC of a residue with all later ones", "default"
+        ),
+        "pseaac2": _offer("pseaac2:PseAAC2", "PseAAC of property strengths", "default"),
+        "r-aac": _offer("repeated:RAAC", "Composition of repeated windows", "default"),
+        "r-dipeptide": _offer("repeated:RDipeptide", "Dipeptides of repeated windows", "default"),
+        "sparse-aac": _offer("sparse_aac:SparseAAC", "Pooled sparse codes of windows", "default"),
+        "repeated": _offer("repeated:Repeated", "Any encoder on repeated windows", "wrapper"),
+        "precomputed": _offer("precomputed:Precomputed", "Features from a file, by id", "file"),
+    }

@@ -1,0 +1,1 @@
+"""The classic descriptors of iFeature, protr and propy."""
