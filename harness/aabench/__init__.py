@@ -11,6 +11,7 @@ from aabench.hookspecs import Plugin as Plugin
 from aabench.hookspecs import hookimpl as hookimpl
 
 if TYPE_CHECKING:
+    from aabench.authoring.conformance import check as check
     from aabench.building import classifier as classifier
     from aabench.building import encoder as encoder
     from aabench.compiling import compiled as compiled
@@ -21,12 +22,19 @@ if TYPE_CHECKING:
     from aabench.contracts.protocol import Block as Block
     from aabench.contracts.protocol import Plan as Plan
     from aabench.contracts.protocol import Protocol as Protocol
+    from aabench.inspection import inspect as inspect
+    from aabench.reporting.saved import load_results as load_results
+    from aabench.reporting.study import report as report
+    from aabench.reproduction.reproducing import reproduce as reproduce
     from aabench.results import Results as Results
     from aabench.runner import run as run
     from aabench.sequences.alphabet import RESIDUES as RESIDUES
     from aabench.sequences.dataset import Dataset as Dataset
     from aabench.sequences.loading import load as load
     from aabench.sequences.packing import Batch as Batch
+    from aabench.using.encoding import encode as encode
+    from aabench.using.model_file import load_model as load_model
+    from aabench.using.training import train as train
 
 _HOMES = {
     "classifier": "building",
@@ -45,6 +53,14 @@ _HOMES = {
     "Dataset": "sequences.dataset",
     "load": "sequences.loading",
     "Batch": "sequences.packing",
+    "encode": "using.encoding",
+    "train": "using.training",
+    "load_model": "using.model_file",
+    "reproduce": "reproduction.reproducing",
+    "report": "reporting.study",
+    "load_results": "reporting.saved",
+    "inspect": "inspection",
+    "check": "authoring.conformance",
 }
 __all__ = ["InputError", "Plugin", "hookimpl"]
 __all__ += _HOMES

@@ -40,7 +40,7 @@ class Component(BaseEstimator):
 
     def validate(self) -> None:
         """Raise `InputError` for a bad parameter. Extend this for rules that types can't state."""
-        for name, hint in _hints(type(self)).items():
+        for name, hint in _hints(self).items():
             value = getattr(self, name)
             if problem := _problem(value, hint):
                 raise InputError(f"{name}={value!r} is not valid. {problem}.")
@@ -52,12 +52,17 @@ class Component(BaseEstimator):
 
 def interpret(estimator: Any, name: str, readings: list[Any]) -> Any:
     """The first reading of a typed value that suits the parameter."""
-    hint = _hints(type(estimator)).get(name, Any) if isinstance(estimator, Component) else Any
+    hint = _hints(estimator).get(name, Any) if isinstance(estimator, Component) else Any
     return next((value for value in readings if not _problem(value, hint)), readings[0])
 
 
+def _hints(component: Any) -> dict[str, Any]:
+    cls: Any = type(component)
+    return _class_hints(cls)
+
+
 @cache
-def _hints(cls: type) -> dict[str, Any]:
+def _class_hints(cls: type) -> dict[str, Any]:
     hints = get_type_hints(cls, include_extras=True)
     return {name: hints[name] for name in inspect.signature(cls).parameters if name in hints}
 

@@ -57,8 +57,8 @@ class FunctionEncoder(StatelessEncoder):
     keywords: dict[str, Any] | None = None
 
     def function_parameters(self) -> dict[str, Any]:
-        _, *optional = list(inspect.signature(self.function).parameters.values()) or [None]
-        return {p.name: p.default for p in optional if p} | (self.keywords or {})
+        optional = list(inspect.signature(self.function).parameters.values())[1:]
+        return {p.name: p.default for p in optional} | (self.keywords or {})
 
     def transform(self, X: Any) -> np.ndarray:
         rows = [self.function(sequence, **(self.keywords or {})) for sequence in clean_all(X)]

@@ -35,8 +35,8 @@ class Plan:
 
     def check(self, data: Dataset) -> None:
         """Refuse a plan that leaks, whichever plugin made it."""
-        tested = np.concatenate([block.test for block in self.blocks] or [[]])
-        if not len(tested) or len(set(tested.tolist())) < len(tested):
+        tested = [row for block in self.blocks for row in block.test.tolist()]
+        if not tested or len(set(tested)) < len(tested):
             raise InputError("a protocol must hold out some rows, and none of them twice")
         for block in self.blocks:
             if not len(block.train):

@@ -16,5 +16,5 @@ def block_standardiser(X: np.ndarray, widths: list[int]) -> tuple[np.ndarray, np
     """As `standardiser`, but every block of columns gets the same total variance."""
     mean, factor = standardiser(X)
     blocks = np.split(factor, np.cumsum(widths)[:-1])
-    share = max(np.count_nonzero(factor), 1) / len(blocks)
-    return mean, np.concatenate([b * np.sqrt(share / max(np.count_nonzero(b), 1)) for b in blocks])
+    varying = np.maximum([np.count_nonzero(block) for block in blocks], 1)
+    return mean, factor * np.repeat(np.sqrt(varying.mean() / varying), widths)

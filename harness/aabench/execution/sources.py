@@ -63,7 +63,7 @@ class Sources:
     def _source(self, name: str) -> Source | None:
         if name not in self.modules:
             spec = _spec(name)
-            self.modules[name] = spec and _read(name, spec)
+            self.modules[name] = _read(name, spec) if spec else None
         return self.modules[name]
 
 
@@ -132,5 +132,6 @@ def _imports(nodes: list[ast.AST], package: str) -> Iterator[str]:
             yield module
             yield from (f"{module}.{alias.name}" for alias in node.names)
         elif isinstance(node, ast.Call) and node.args and isinstance(node.args[0], ast.Constant):
-            if ast.unparse(node.func).endswith(("import_module", "__import__")):
-                yield from [name for name in [str(node.args[0].value)] if name[:1].isidentifier()]
+            name, called = str(node.args[0].value), ast.unparse(node.func)
+            if name[:1].isidentifier() and called.endswith(("import_module", "__import__")):
+                yield name

@@ -40,9 +40,11 @@ class SnapshotFinder:
         if source is None or (source.path and not source.path.endswith(".py")):
             return None
 
+        text = source.text
+
         class Loader(SourceFileLoader):
             def get_code(self, fullname: str) -> Any:
-                return compile(source.text, source.path, "exec")
+                return compile(text, self.path, "exec")
 
         folders = None if source.package_folders is None else list(source.package_folders)
         return spec_from_file_location(

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -76,7 +77,7 @@ class Dataset:
         columns = {
             name: getattr(self, name) for name in ("ids", "sequences", "labels", "splits", "groups")
         }
-        picked = {
+        picked: dict[str, Any] = {
             name: column and [column[row] for row in rows] for name, column in columns.items()
         }
         return replace(self, **picked)
