@@ -1,6 +1,7 @@
 """From a name, a path or a table to a `Dataset`."""
 
 import csv
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,20 @@ def resolve(data: Any, registry: Registry, reading: Reading | None = None) -> Da
     if not Path(data).exists():
         raise unknown("data set or file", str(data), (o.name for o in registry.offers("datasets")))
     return read_table(Path(data))
+
+
+def stream(
+    data: Any, registry: Registry, reading: Reading | None = None, residues: int = 1_000_000
+) -> Iterator[Dataset]:
+    """Every record of `data` in order, in batches of about so many residues."""
+    if isinstance(data, list):
+        data = {str(row + 1): text for row, text in enumerate(data)}
+    if isinstance(data, dict):
+        data = Dataset("data", list(data), list(map(clean, data.values())), [()] * len(data))
+    whole = resolve(data, registry, reading)
+    step = max(1, residues * len(whole) // sum(map(len, whole.sequences)))
+    for start in range(0, len(whole), step):
+        yield whole.take(range(start, min(start + step, len(whole))))
 
 
 def read_table(path: Path) -> Dataset:
