@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from aabench.errors import unknown
 from aabench.ranking.tidy import COLUMNS, tidy_rows
 from aabench.reporting.delimited import to_csv, to_json
+from aabench.reporting.latex import to_latex
+from aabench.reporting.markdown import to_markdown
 from aabench.reporting.tables import Table, summary_tables
 from aabench.reporting.terminal import to_terminal
 
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
     from aabench.results import Results
 
 ROW_FORMATS = {"csv": to_csv, "json": to_json}
-TABLE_FORMATS = {"table": to_terminal}
+TABLE_FORMATS = {"table": to_terminal, "markdown": to_markdown, "latex": to_latex}
 
 
 def render(results: "Results", format: str) -> str:

@@ -1,5 +1,6 @@
 """Results as titled tables of plain text, which each format then escapes in its own way."""
 
+import re
 from dataclasses import dataclass, field
 from math import isnan
 from typing import TYPE_CHECKING
@@ -18,6 +19,15 @@ class Table:
     rows: list[list[str]]
     notes: list[str] = field(default_factory=list)
     numeric: frozenset[int] = frozenset()  # the columns to align right
+
+    @property
+    def alignments(self) -> list[str]:
+        return ["right" if i in self.numeric else "left" for i in range(len(self.header))]
+
+
+def printable(text: str) -> str:
+    """On one line, and with no control character."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text)
 
 
 def percent(value: float, sign: str = "") -> str:
