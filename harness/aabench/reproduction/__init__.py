@@ -1,0 +1,1 @@
+"""Rerunning what papers claim: published beside measured, the ladder, and the pins."""
