@@ -12,6 +12,9 @@ def aabench_classifiers() -> dict[str, Plugin]:
     return {
         "svm": _offer("svm:SVM", "RBF support vector machine (LIBSVM)", "default"),
         "mlknn": _offer("mlknn:MLkNN", "Multi-label k nearest neighbours", "default"),
+        "logistic": _offer("logistic:Logistic", "Logistic regression with an L2 penalty"),
+        "knn": _offer("knn:KNN", "k nearest neighbours"),
+        "forest": _offer("forest:Forest", "Random forest"),
         "commonest": _offer("baselines:Commonest", "Always the commonest label", "baseline"),
         "length": _offer("baselines:Length", "Sequence length alone", "baseline"),
         "best-hit": _offer("baselines:BestHit", "The best alignment hit's labels", "baseline"),

@@ -21,5 +21,8 @@ def aabench_encoders() -> dict[str, Plugin]:
         "r-dipeptide": _offer("repeated:RDipeptide", "Dipeptides of repeated windows", "default"),
         "sparse-aac": _offer("sparse_aac:SparseAAC", "Pooled sparse codes of windows", "default"),
         "repeated": _offer("repeated:Repeated", "Any encoder on repeated windows", "wrapper"),
+        "nterm": _offer("regions:NTerminus", "Any encoder on the N-terminus", "wrapper"),
+        "cterm": _offer("regions:CTerminus", "Any encoder on the C-terminus", "wrapper"),
+        "segments": _offer("regions:Segments", "Any encoder on equal segments", "wrapper"),
         "precomputed": _offer("precomputed:Precomputed", "Features from a file, by id", "file"),
     }
