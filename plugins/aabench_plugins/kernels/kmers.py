@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from aabench import compiled
-from aabench.toolkit import UNKNOWN
+from aabench import Batch, compiled
+from aabench.toolkit import UNKNOWN, check_matrix
 
 Normalize = Literal["frequency", "count", "standard"]
 
@@ -34,6 +34,30 @@ def count_pairs(codes: np.ndarray, offsets: np.ndarray, lag: int) -> np.ndarray:
             if sequence[i] != UNKNOWN and later[i] != UNKNOWN:
                 counts[row, np.uint64(sequence[i] * UNKNOWN + later[i])] += 1
     return counts
+
+
+def count_words(batch: Batch, letters: np.ndarray, length: int, step: int = 1) -> np.ndarray:
+    """Words of `length` letters that stand `step` apart. `letters` numbers each residue's group."""
+    size = int(letters.max()) + 1
+    check_matrix(batch.size, size**length)
+    places = np.full((length, UNKNOWN + 1), -(size**length))  # so an unknown makes a word negative
+    places[:, :UNKNOWN] = np.outer(size ** np.arange(length)[::-1], letters)
+    counts = np.zeros((batch.size, size**length))
+    _count_words(*batch, places, step, counts)
+    return counts
+
+
+@compiled
+def _count_words(
+    codes: np.ndarray, offsets: np.ndarray, places: np.ndarray, step: int, counts: np.ndarray
+) -> None:
+    for row in range(len(counts)):
+        for start in range(offsets[row], offsets[row + 1] - (len(places) - 1) * step):
+            word = 0
+            for place in range(len(places)):
+                word += places[place, codes[np.uint64(start + place * step)]]
+            if word >= 0:
+                counts[row, word] += 1
 
 
 def normalized(counts: np.ndarray, how: Normalize) -> np.ndarray:

@@ -8,16 +8,31 @@ from aabench.toolkit import UNKNOWN
 _STRIDE = 32
 
 
-@compiled
 def lag_means(codes: np.ndarray, offsets: np.ndarray, pair: np.ndarray, lags: int) -> np.ndarray:
     """For each lag from 1, the mean of `pair[a, b]` over residues that far apart, or else 0."""
+    return _over_lags(codes, offsets, _padded(pair), int(lags), True)
+
+
+def lag_sums(codes: np.ndarray, offsets: np.ndarray, pair: np.ndarray, lags: int) -> np.ndarray:
+    return _over_lags(codes, offsets, _padded(pair), int(lags), False)
+
+
+def _padded(pair: np.ndarray) -> np.ndarray:
     table = np.zeros((_STRIDE, _STRIDE))
     table[:UNKNOWN, :UNKNOWN] = pair
-    values = table.ravel()
+    return table.ravel()
+
+
+@compiled
+def _over_lags(
+    codes: np.ndarray, offsets: np.ndarray, values: np.ndarray, lags: int, average: bool
+) -> np.ndarray:
     means = np.zeros((len(offsets) - 1, lags))
     for row in range(len(means)):
         sequence = codes[offsets[row] : offsets[row + 1]]
-        has_unknown = sequence.max() == UNKNOWN
+        has_unknown = False
+        for i in range(len(sequence)):
+            has_unknown |= sequence[i] == UNKNOWN
         for lag in range(1, min(lags + 1, len(sequence))):
             later = sequence[lag:]
             total, pairs = 0.0, len(later)
@@ -26,7 +41,7 @@ def lag_means(codes: np.ndarray, offsets: np.ndarray, pair: np.ndarray, lags: in
             if has_unknown:
                 for i in range(len(later)):
                     pairs -= sequence[i] == UNKNOWN or later[i] == UNKNOWN
-            means[row, lag - 1] = total / max(pairs, 1)
+            means[row, lag - 1] = total / max(pairs, 1) if average else total
     return means
 
 

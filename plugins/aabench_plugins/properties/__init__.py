@@ -1,48 +1,56 @@
-"""Amino-acid property tables. Each data file names its source in its first lines."""
+"""Amino-acid property tables. Each data file names its source in its comments."""
 
-import csv
-import re
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from aabench import RESIDUES, InputError
+from aabench_plugins.properties.reading import Properties as Properties
+from aabench_plugins.properties.reading import read_properties
 
-Properties = dict[str, list[float]]  # each in the order of RESIDUES
+NAMED = {  # a file, and the columns to keep
+    "wang": ("wang2017", ()),
+    "chou": ("wang2017", ("hydrophobicity", "hydrophilicity", "mass")),
+    "amphiphilic": ("wang2017", ("hydrophobicity", "hydrophilicity")),
+    "aaindex8": ("aaindex8", ()),
+}
 
 
-def read_properties(path: Path) -> Properties:
-    """A table with a row for each residue and a column for each property, or the transpose."""
+@cache
+def shipped(name: str) -> Properties:
+    return read_properties(Path(__file__).with_name(f"{name}.tsv"))
+
+
+def pair_table(name: str) -> np.ndarray:
+    """A shipped value for each ordered pair of residues."""
+    return np.array([shipped(name)[first] for first in RESIDUES])
+
+
+def is_named(given: Any) -> bool:
+    return isinstance(given, str) and given.lower() in NAMED
+
+
+def properties_of(given: Any) -> Properties:
+    """From a table's name, its path, or a dict from names to 20 values."""
+    if is_named(given):
+        file, columns = NAMED[given.lower()]
+        return {name: shipped(file)[name] for name in columns or shipped(file)}
+    if isinstance(given, str | Path) and Path(given).is_file():
+        return read_properties(Path(given))
+    if not hasattr(given, "items"):
+        raise InputError(f"properties is {', '.join(NAMED)} or the path of a table, not {given!r}")
+    return {str(name): _in_residue_order(values) for name, values in given.items()}
+
+
+def _in_residue_order(values: Any) -> list[float]:
+    if hasattr(values, "keys") and set(RESIDUES) <= set(values.keys()):
+        values = [values[residue] for residue in RESIDUES]
     try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"can't read the property table {path}: {error}") from error
-    rows = [
-        [cell.strip() for cell in next(csv.reader([re.sub("[\t;]", ",", line)]))]
-        for line in lines
-        if line.strip(" \t,;") and not line.startswith("#")
-    ]
-    rows = [row for row in rows if any(row[1:])]  # not a title
-    if len({len(row) for row in rows}) > 1:
-        raise InputError(f"the rows of {path} differ in length; write decimals with a point")
-    if rows and set(RESIDUES) <= {cell.upper() for cell in rows[0]}:
-        rows = [list(column) for column in zip(*rows)]
-    by_residue = {row[0].upper(): row[1:] for row in rows}
-    if missing := [residue for residue in RESIDUES if residue not in by_residue]:
-        raise InputError(f"{path} has no row for the residues {', '.join(missing)}")
-    if sum(row[0].upper() in set(RESIDUES) for row in rows) > len(RESIDUES):
-        raise InputError(f"{path} lists a residue twice")
-    header = rows[0][1:]
-    if rows[0][0].upper() in set(RESIDUES) or len(set(header)) < len(header):
-        header = [f"property{column + 1}" for column in range(len(header))]
-    try:
-        return {
-            name: [float(by_residue[residue][column]) for residue in RESIDUES]
-            for column, name in enumerate(header)
-            if name or any(row[column + 1] for row in rows)
-        }
-    except ValueError as error:
-        raise InputError(f"{path} holds a value that is no number: {error}") from error
+        return [float(value) for value in values]
+    except (TypeError, ValueError) as error:
+        raise InputError("each property needs a number for each of the 20 residues") from error
 
 
 def standardised(properties: Properties) -> np.ndarray:
