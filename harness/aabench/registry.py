@@ -4,18 +4,18 @@ import inspect
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 from pkgutil import resolve_name
+from types import SimpleNamespace
 from typing import Any
 
 import pluggy
 
 from aabench.errors import InputError, cause, unknown
-from aabench.hookspecs import Hooks, Plugin
+from aabench.execution.origins import installed
+from aabench.hookspecs import Hooks, Plugin, hookimpl
 from aabench.notices import notify
-from aabench.plugin_files import PluginFiles, load_plugin_file
+from aabench.plugin_files import PluginFiles, forget_imports, hooks_in, load_plugin_file
 
 KINDS = ("encoders", "classifiers", "metrics", "datasets", "protocols", "papers", "procedures")
 NAME = re.compile(r"\w[\w.-]*")
@@ -37,15 +37,10 @@ class Offer:
             return target
         try:
             return resolve_name(target)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise InputError(
                 f"{self.name}, from {self.package}, failed to load: {cause(error)}"
             ) from error
-
-
-@cache
-def installed() -> EntryPoints:
-    return entry_points(group="aabench")
 
 
 class Registry:
@@ -57,9 +52,11 @@ class Registry:
             package = point.dist.name if point.dist else point.module
             try:
                 self._register(point.load(), package, from_file=False)
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 notify(f"plugin {point.name} of package {package} failed to load: {cause(error)}")
-        paths = [files] if isinstance(files, str | Path) else files
+        paths = [files] if isinstance(files, str | Path) else list(files)
+        if paths:
+            forget_imports()
         for path in {Path(path).resolve(): Path(path) for path in paths}.values():
             try:
                 self._register(load_plugin_file(path), str(path), from_file=True)
@@ -69,8 +66,7 @@ class Registry:
     def _register(self, hooks: object, package: str, from_file: bool) -> None:
         manager = pluggy.PluginManager("aabench")
         manager.add_hookspecs(Hooks)
-        manager.register(hooks, package)
-        manager.check_pending()
+        manager.register(_marked(hooks), package)
         offers = [
             Offer(kind, name, _described(name, target), package, from_file)
             for kind in KINDS
@@ -78,13 +74,13 @@ class Registry:
             for name, target in _items(kind, returned)
         ]
         for offer in offers:
-            for name in (offer.name, *offer.plugin.aliases):
-                rivals = self._offers[offer.kind].setdefault(name.lower(), [])
+            for name in dict.fromkeys(map(str.lower, (offer.name, *offer.plugin.aliases))):
+                rivals = self._offers[offer.kind].setdefault(name, [])
                 rivals.append(offer)
                 if len(rivals) > 1 and from_file:
-                    raise _registered_twice(rivals)
+                    raise InputError(f"{_registered_twice(name, rivals)}. Give yours another name.")
                 if len(rivals) > 1:
-                    notify(str(_registered_twice(rivals)))
+                    notify(_registered_twice(name, rivals))
 
     def offers(self, kind: str, tag: str | None = None) -> list[Offer]:
         """The offers of a kind in registration order, all or those with a tag."""
@@ -103,8 +99,20 @@ class Registry:
             raise unknown(kind[:-1], name, (offer.name for offer in self.offers(kind)))
         rivals = self._offers[kind][name.lower()]
         if len(rivals) > 1:
-            raise _registered_twice(rivals)
+            raise InputError(_registered_twice(name, rivals))
         return rivals[0]
+
+
+def _marked(plugin: object) -> object:
+    """A hook's name says enough, so the `hookimpl` decorator is optional."""
+    valid = [f"aabench_{kind}" for kind in KINDS]
+    hooks = hooks_in(plugin)
+    for name, hook in hooks.items():
+        if name not in valid:
+            raise unknown("hook", name, valid)
+        if not hasattr(hook, "aabench_impl"):
+            hookimpl(getattr(hook, "__func__", hook))
+    return SimpleNamespace(**hooks)
 
 
 def _items(kind: str, returned: object) -> Iterable[tuple[str, Any]]:
@@ -118,11 +126,10 @@ def _described(name: str, target: Any) -> Plugin:
         raise InputError(f"{name!r} is no valid name: use letters, digits, '_', '.' and '-'")
     if isinstance(target, Plugin):
         return target
-    documented = inspect.isfunction(target) or inspect.isclass(target)
+    documented = inspect.isroutine(target) or inspect.isclass(target)
     return Plugin(target, (target.__doc__ or "").strip().split("\n")[0] if documented else "")
 
 
-def _registered_twice(rivals: list[Offer]) -> InputError:
+def _registered_twice(name: str, rivals: list[Offer]) -> str:
     packages = " and ".join(offer.package for offer in rivals)
-    offer = rivals[-1]
-    return InputError(f"{offer.kind[:-1]} {offer.name!r} is registered twice, by {packages}")
+    return f"{rivals[0].kind[:-1]} {name!r} is registered twice, by {packages}"

@@ -1,110 +1,118 @@
 """Digests of estimators, which change whenever their parameters, code or data files do."""
 
-import dis
 import hashlib
-import inspect
-import io
+import os
 import sys
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from types import CodeType, ModuleType
 from typing import Any
 
-import cloudpickle
-
-from aabench.cache import digest
-from aabench.errors import InputError, cause
-from aabench.execution.sources import Sources, file_stamp, library_stamp, named_files
+from aabench.cache import Cache, digest
+from aabench.execution.describing import Description
+from aabench.execution.origins import builtin_packages, is_users
+from aabench.execution.sources import Source, Sources, library_stamp, named_files
+from aabench.execution.watching import READ, WRITTEN, AccessLog
 
 _RESULT_SHAPING_FOLDERS = ("contracts", "sequences", "evaluation")
 _CORE_LIBRARIES = {"numpy", "scipy", "sklearn", "numba"}
+HASHED_BYTES = 64 * 2**20  # a larger file is known by its status, which any write changes
 
 
 class Fingerprints:
-    """Reads each source file once, so one instance serves one run."""
+    """Reads each file once, so one instance serves one run."""
 
-    def __init__(self) -> None:
+    def __init__(self, cache: Cache | None = None) -> None:
         self.sources = Sources()
-        self._files: dict[str, str] = {}
+        self.accesses = AccessLog(cache or Cache())
+        self._files: dict[str, object] = {}
+        self._loadable: set[str] = set()  # data files that a worker may hold on to
+        self._kernels: set[str] = set()
 
     def key(self, estimator: Any) -> str:
         """For the cache: parameters, code, data files, libraries and the harness itself."""
-        scan = _Scan()
-        description = scan.describe(estimator)
-        modules, libraries = self.sources.closure(scan.modules)
-        files = {file for source in modules.values() for file in source.files}
-        files.update(named_files(scan.strings, [Path.cwd()]))
+        description = Description(estimator)
+        modules, libraries = self.sources.closure(description.modules)
+        own = [source for source in modules.values() if not source.builtin]
+        self._kernels |= description.kernels
         return digest(
-            description,
-            [digest(modules[name].text) for name in sorted(modules)],
-            sorted(map(self._file_digest, files)),
+            description.digest,
+            [(name, s.path, digest(s.text)) for name, s in sorted(modules.items())],
+            self._data(description, list(modules.values())),
+            _variables(description, own),
+            self._builtins_digest if _may_call_builtins(description, own) else None,
             [library_stamp(name) for name in sorted(libraries | _CORE_LIBRARIES)],
             _harness_digest(),
         )
 
     def code_hash(self, target: Any) -> str:
         """Of a plugin's own source alone, so it is the same on every machine."""
-        scan = _Scan()
-        scan.describe(target)
-        modules, _ = self.sources.closure(scan.modules)
-        return digest(sorted(digest(source.text) for source in modules.values()))
+        description = Description(target)
+        modules, _ = self.sources.closure(description.modules)
+        texts = sorted(digest(s.text.replace(b"\r\n", b"\n")) for s in modules.values())
+        sourceless = sorted(description.code) if "__main__" in description.modules else []
+        return digest(texts + sourceless)
 
     def stamp(self) -> str:
-        """Changes when anything that an idle worker may have loaded does."""
-        roots = [Path(sys.modules[name].__file__ or "") for name in self._loaded_packages()]
-        files = [
-            f for r in roots for f in (r.parent.rglob("*.py") if r.stem == "__init__" else [r])
-        ]
-        return digest(sorted(map(file_stamp, files)), sorted(self._files.items()))
+        """Changes when anything does that an idle worker may have loaded, bar users' modules."""
+        files = [(path, self._files[path]) for path in sorted(self._loadable)]
+        return digest(self._builtins_digest, files, sorted(self._kernels))
 
-    def _loaded_packages(self) -> Iterable[str]:
-        return self.sources.plugin_packages & sys.modules.keys()
+    def _data(self, description: Description, modules: list[Source]) -> object:
+        """The files that the parameters and the code name, or that the code was seen to read."""
+        script = getattr(sys.modules["__main__"], "__file__", None)
+        beside_script = [Path(script).parent] if script and script in description.strings else []
+        named = named_files(description.strings, [Path.cwd(), *beside_script])
+        for source in modules:
+            folders = [Path(source.path).parent] + [Path.cwd()] * (not source.builtin)
+            named |= named_files(source.strings, folders)
+        readers = [*description.code, *(source.path for source in modules if not source.builtin)]
+        named -= self.accesses.paths(readers, WRITTEN)  # such as a log
+        computed = self.accesses.paths(readers, READ) - named
+        files = [(path, self._file_digest(path)) for path in sorted(named | computed)]
+        self._loadable.update(filter(is_users, named | computed))
+        return files, Path.cwd() if computed else None  # elsewhere, the names may come out others
 
-    def _file_digest(self, path: str) -> str:
+    def _file_digest(self, path: str) -> object:
         if path not in self._files:
-            with Path(path).open("rb") as file:
-                self._files[path] = hashlib.file_digest(file, "sha256").hexdigest()
+            self._files[path] = _content(Path(path))
         return self._files[path]
 
+    @cached_property
+    def _builtins_digest(self) -> str:
+        files = (f for folder in builtin_packages().values() for f in _package_files(folder))
+        return digest([self._file_digest(file) for file in sorted(files)])
 
-class _Scan(cloudpickle.Pickler):
-    """Describes a value, noting the modules and the possible file names that it refers to."""
 
-    def __init__(self) -> None:
-        self._pickled = io.BytesIO()
-        super().__init__(self._pickled)
-        self.modules: set[str] = set()
-        self.strings: set[object] = set()
+def _content(path: Path) -> object:
+    try:
+        status = path.stat()
+        if path.is_dir():
+            return sorted(entry.name for entry in path.iterdir() if entry.name != "__pycache__")
+        if status.st_size > HASHED_BYTES or not path.is_file():
+            return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        return error.errno
 
-    def describe(self, value: Any) -> Any:
-        if isinstance(value, str | Path):
-            self.strings.add(str(value))
-        if value is None or isinstance(value, str | Path | int | float):
-            return value
-        if isinstance(value, list | tuple):
-            return [self.describe(item) for item in value]
-        if isinstance(value, dict):
-            return [(self.describe(key), self.describe(item)) for key, item in value.items()]
-        if hasattr(value, "get_params") and not inspect.isclass(value):
-            return self.describe([type(value), value.get_params(deep=False)])
-        start = self._pickled.tell()
-        try:
-            self.dump(value)
-        except Exception as error:
-            raise InputError(f"{value!r} can't be sent to a worker: {cause(error)}") from error
-        return digest(self._pickled.getvalue()[start:])
 
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, ModuleType):
-            self.modules.add(value.__name__)
-        elif isinstance(value, CodeType):  # of a function that is pickled by value
-            steps = dis.get_instructions(value)
-            self.modules.update(s.argval for s in steps if s.opname == "IMPORT_NAME" and s.argval)
-            self.strings.update(s for s in value.co_consts if isinstance(s, str) and "." in s)
-        elif isinstance(module := getattr(value, "__module__", None), str):
-            self.modules.add(module)
-        return super().reducer_override(value)
+def _package_files(package: Path) -> Iterable[str]:
+    for folder, subfolders, names in os.walk(package):
+        subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+        yield from (f"{folder}{os.sep}{name}" for name in names)
+
+
+def _variables(description: Description, own: list[Source]) -> list[tuple[str, str]]:
+    """The environment variables that users' code names. The shell's `_` is only a character."""
+    names = set().union(*(s.strings for s in own), description.strings if description.code else ())
+    return sorted((name, value) for name, value in os.environ.items() if name in names - {"_"})
+
+
+def _may_call_builtins(description: Description, own: list[Source]) -> bool:
+    """Code that has the API can ask it for any built-in by name."""
+    imported = description.modules.union(*(source.imports for source in own))
+    return not imported.isdisjoint({"aabench", "aabench.building"})
 
 
 @cache
