@@ -1,60 +1,120 @@
-"""From a name, a path or a table to a `Dataset`."""
+"""From a name, a path or a table to a `Dataset`, whole or in batches."""
 
-import csv
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from aabench.errors import InputError, unknown
+from aabench.notices import notify
 from aabench.plugin_files import PluginFiles
 from aabench.registry import Registry
-from aabench.sequences.alphabet import clean
+from aabench.sequences.alphabet import Cleaner
 from aabench.sequences.dataset import Dataset
+from aabench.sequences.reading import objects
+from aabench.sequences.reading.assembling import assemble
+from aabench.sequences.reading.files import read_file, read_folder
+from aabench.sequences.reading.ids import IdCheck
 from aabench.sequences.reading.options import Reading
+from aabench.sequences.reading.records import Records
+from aabench.sequences.reading.rows import read_table
+from aabench.sequences.reading.sources import STDIN, stem
+
+BATCH_ROWS = 10_000
 
 
 def load(data: Any, *, plugins: PluginFiles = (), **reading: Any) -> Dataset:
-    """The data set for a registered name or a path."""
+    """The data set for a registered name, a path, a DataFrame, or a list or dict of sequences.
+
+    The keywords are `labels` (a table of ids and labels), `id_column`, `sequence_column`,
+    `label_column`, `group_column`, `split_column`, `label_separator` and `sheet`.
+    """
     return resolve(data, Registry(plugins), Reading(**reading))
 
 
 def resolve(data: Any, registry: Registry, reading: Reading | None = None) -> Dataset:
     if isinstance(data, Dataset):
         return data
-    if isinstance(data, str) and registry.has("datasets", data):
+    if _is_registered(data, registry):
         offer = registry.find("datasets", data)
+        if os.path.isfile(data):  # noqa: PTH113
+            notify(f"{data} is the registered data set; write ./{data} for the file of that name")
         source = offer.load()
         return replace(resolve(source() if callable(source) else source, registry), name=offer.name)
-    if not Path(data).exists():
-        raise unknown("data set or file", str(data), (o.name for o in registry.offers("datasets")))
-    return read_table(Path(data))
+    reading, cleaner = reading or Reading(), Cleaner()
+    name, runs = _read(data, registry, reading, whole=True)
+    cleaned = list(_checked(name, runs, cleaner))
+    return assemble(name, cleaned, reading, cleaner.notes)
 
 
 def stream(
     data: Any, registry: Registry, reading: Reading | None = None, residues: int = 1_000_000
 ) -> Iterator[Dataset]:
-    """Every record of `data` in order, in batches of about so many residues."""
-    if isinstance(data, list):
-        data = {str(row + 1): text for row, text in enumerate(data)}
-    if isinstance(data, dict):
-        data = Dataset("data", list(data), list(map(clean, data.values())), [()] * len(data))
-    whole = resolve(data, registry, reading)
-    step = max(1, residues * len(whole) // sum(map(len, whole.sequences)))
-    for start in range(0, len(whole), step):
-        yield whole.take(range(start, min(start + step, len(whole))))
+    """Every record of `data` in order, without labels, in batches of about so many residues."""
+    if isinstance(data, Dataset) or _is_registered(data, registry):
+        whole = resolve(data, registry)
+        name, notes = whole.name, whole.notes
+        yield from _batches(name, [(whole.ids, whole.sequences)], residues)
+    else:
+        cleaner = Cleaner()
+        name, runs = _read(data, registry, reading or Reading(), whole=False)
+        pairs = ((run.ids, run.sequences) for run in _checked(name, runs, cleaner))
+        yield from _batches(name, pairs, residues)
+        notes = cleaner.notes
+    for note in notes:
+        notify(f"{name}: {note}")
 
 
-def read_table(path: Path) -> Dataset:
-    lines = path.read_text(encoding="utf-8-sig").splitlines()
-    rows = list(csv.DictReader(lines, delimiter="\t" if "\t" in "".join(lines[:1]) else ","))
-    if not rows or not {"id", "labels", "sequence"} <= set(rows[0]):
-        raise InputError(f"{path} needs the columns id, labels and sequence")
-    return Dataset(
-        path.stem,
-        [row["id"] for row in rows],
-        [clean(row["sequence"], f"{path}: record {row['id']}") for row in rows],
-        [tuple(filter(None, row["labels"].split(";"))) for row in rows],
-        splits=[row["split"] for row in rows] if "split" in rows[0] else None,
-        groups=[row["group"] for row in rows] if "group" in rows[0] else None,
-    )
+def _is_registered(data: Any, registry: Registry) -> bool:
+    return isinstance(data, str) and registry.has("datasets", data)
+
+
+def _read(
+    data: Any, registry: Registry, reading: Reading, whole: bool
+) -> tuple[str, Iterator[Records]]:
+    if hasattr(data, "columns"):
+        return objects.NAME, read_table(objects.frame_sheet(data, reading), reading, whole)
+    if not isinstance(data, str | os.PathLike):
+        return objects.NAME, objects.read_sequences(data)
+    path = os.path.expanduser(data)  # noqa: PTH111
+    if path != STDIN and not os.path.exists(path):  # noqa: PTH110 (it takes any text)
+        raise unknown("data set or file", path[:200], (o.name for o in registry.offers("datasets")))
+    if path != STDIN and Path(path).is_dir():
+        return stem(path), read_folder(Path(path), reading, whole)
+    return stem(path), read_file(path, reading, whole)
+
+
+def _checked(name: str, runs: Iterable[Records], cleaner: Cleaner) -> Iterator[Records]:
+    """The records after the sequence rules."""
+    ids, empty = IdCheck(), True
+    for run in runs:
+        run.sequences, empty = cleaner.clean(run.sequences, run.where), False
+        ids.add(run)
+        yield run
+    if empty:
+        raise InputError(f"{name} is empty")
+    ids.check()
+
+
+def _batches(
+    name: str, runs: Iterable[tuple[Sequence[str], Sequence[str]]], residues: int
+) -> Iterator[Dataset]:
+    ids: list[str] = []
+    sequences: list[str] = []
+    size = 0
+    for more_ids, more in runs:
+        ends, start = np.cumsum([0, *map(len, more)]), 0
+        while start < len(more):
+            if ids and (size >= residues or len(ids) == BATCH_ROWS):
+                yield Dataset(name, ids, sequences, [()] * len(ids))
+                ids, sequences, size = [], [], 0
+            full = int(np.searchsorted(ends, ends[start] + residues - size))
+            stop = min(max(full, start + 1), start + BATCH_ROWS - len(ids), len(more))
+            ids += more_ids[start:stop]
+            sequences += more[start:stop]
+            size, start = size + ends[stop] - ends[start], stop
+    if ids:
+        yield Dataset(name, ids, sequences, [()] * len(ids))
