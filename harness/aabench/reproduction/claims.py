@@ -122,7 +122,7 @@ class Guard(Experiment, kw_only=True):
     """Measurements that are only pinned: no paper printed them."""
 
     method: str
-    metrics: list[str]
+    metrics: Annotated[list[str], Meta(min_length=1)]
 
 
 class Curve(Swept, kw_only=True):
@@ -161,6 +161,11 @@ class ClaimsFile(Struct):
     name: str
     path: Path
     paper: Paper
+
+    def locate(self, dataset: str, registry: Registry) -> str:
+        """A registered name, or else a path from this file's folder."""
+        beside = self.path.parent / dataset
+        return dataset if registry.has("datasets", dataset) else str(beside)
 
 
 def read_versioned(path: Path, format: Any, kind: type, newest: int) -> Any:

@@ -20,6 +20,7 @@ def tables(reproduction: Reproduction) -> list[Table]:
     made: list[Table] = []
     for paper, citation in reproduction.citations.items():
         figures = [figure for figure in reproduction.figures if figure.paper == paper]
+        figures.sort(key=lambda figure: (len(figure.table), figure.table))  # 9 before 10
         own = [figure for figure in figures if figure.status != "quoted"]
         rungs = (rung for rung in reproduction.rungs if rung.paper == paper)
         points = (point for point in reproduction.points if point.paper == paper)
