@@ -18,6 +18,12 @@ def private_cache(tmp_path_factory):
         yield
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call():
+    """Workers are reused only while the environment stays the same."""
+    os.environ.pop("PYTEST_CURRENT_TEST", None)
+
+
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
     """A cache for this test alone. It costs new workers, about a second each."""

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from aabench.reporting.saved import load_results as load_results
     from aabench.reporting.study import report as report
     from aabench.reproduction.reproducing import reproduce as reproduce
+    from aabench.reproduction.testing import claim_tests as claim_tests
     from aabench.results import Results as Results
     from aabench.runner import run as run
     from aabench.sequences.alphabet import RESIDUES as RESIDUES
@@ -53,6 +54,7 @@ _HOMES = {
     "Dataset": "sequences.dataset",
     "load": "sequences.loading",
     "Batch": "sequences.packing",
+    "claim_tests": "reproduction.testing",
     "encode": "using.encoding",
     "train": "using.training",
     "load_model": "using.model_file",

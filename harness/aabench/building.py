@@ -213,7 +213,7 @@ def _instance(kind: str, target: Any, label: str) -> Any:
     if not hasattr(target, "get_params"):
         raise InputError(f"{label} must derive from scikit-learn's BaseEstimator")
     try:
-        return target() if inspect.isclass(target) else clone(target)
+        return clone(target() if inspect.isclass(target) else target)
     except Exception as error:
         raise InputError(f"can't make {label}: {cause(error)}") from error
 
@@ -224,9 +224,13 @@ def _name_of(target: Any) -> str:
 
 def seeded(estimator: Any, seed: int) -> Any:
     """A copy in which every `random_state` that the user left open is the run's seed."""
-    open_states = {
-        key: seed
-        for key, value in estimator.get_params().items()
-        if key.rpartition("__")[2] == "random_state" and value is None
-    }
-    return clone(estimator).set_params(**open_states)
+    return fill_in(clone(estimator), "random_state", default=None, value=seed)
+
+
+def fill_in(estimator: Any, name: str, default: Any, value: Any) -> Any:
+    """Set a parameter wherever it is at its default, in nested estimators too."""
+    for _, part in estimator.parts if isinstance(estimator, Joined) else ():
+        fill_in(part, name, default, value)
+    parameters = estimator.get_params()
+    keys = [k for k in parameters if k.rpartition("__")[2] == name and parameters[k] is default]
+    return estimator.set_params(**dict.fromkeys(keys, value))

@@ -49,7 +49,8 @@ def run(
     """
     if not (seeds >= 1 and 0 <= seed <= 2**32 - seeds):
         raise InputError("the seed must be from 0 to 2**32 - 1, and seeds at least 1")
-    registry, store, fingerprints = Registry(plugins), Cache(cache), Fingerprints()
+    store = Cache(cache)
+    registry, fingerprints = Registry(plugins), Fingerprints(store)
     encoders = selection.select_encoders(encoders, registry)
     classifiers = selection.select_classifiers(classifiers, registry)
     headlines, metrics = selection.select_metrics(metrics, registry)

@@ -16,6 +16,7 @@ from aabench.errors import cause
 from aabench.evaluation.features import Features, Given, Services
 from aabench.evaluation.fitting import INNER_FOLDS, evaluate_block
 from aabench.evaluation.predicting import Labelled
+from aabench.execution.executor import as_finished
 from aabench.limits import LONG_RUN_ROWS
 from aabench.notices import notify, progress
 from aabench.sequences.dataset import Dataset
@@ -177,7 +178,7 @@ class _Schedule:
         rows = Labelled(
             encoded["features"], data.truth, data.multilabel, setup.plan.groups, pairwise
         )
-        tasks = [
+        tasks = {
             self.services.executor.submit(
                 evaluate_block,
                 c.estimator(),
@@ -186,10 +187,11 @@ class _Schedule:
                 block,
                 setup.seed,
                 c.compared,
-            )
+            ): c
             for c in alive
-        ]
-        for cell, task in zip(alive, tasks):
+        }
+        for task in as_finished(tasks):
+            cell = tasks[task]
             try:
                 self._finish(cell, index, task.result() | {"seconds": encoded["seconds"]})
             except Exception as error:

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from aabench.building import seeded
+from aabench.building import fill_in, seeded
 from aabench.cache import Arrays, Cache, digest
 from aabench.contracts.encoder import learns
 from aabench.contracts.joined import Joined
@@ -48,6 +48,8 @@ class Services:
         encoder = seeded(encoder, seed)
         ids = data.ids if getattr(encoder, "needs_ids", False) else ()
         key = digest(self.fingerprints.key(encoder), data.sequence_digest, tuple(ids))
+        if not self.cache.enabled:  # an encoder may have a cache of its own
+            fill_in(encoder, "cache", default=True, value=False)
         if learns(encoder):
             return _Learnt(self, encoder, data, key, seed)
         return self._shared.setdefault(key, _Stateless(self, encoder, data, key))

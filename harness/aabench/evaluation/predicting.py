@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
-from sklearn.multiclass import OneVsRestClassifier
 from sklearn.utils import get_tags
 
+from aabench.contracts.against_rest import AgainstRest
 from aabench.contracts.encoder import fit_with_groups
 from aabench.errors import InputError
 
@@ -36,7 +36,7 @@ def fit_classifier(classifier: Any, data: Labelled, train: np.ndarray) -> Any:
     if not data.multilabel and y.min() == y.max():
         model = DummyClassifier()
     elif data.multilabel and not _serves_several_labels(classifier):
-        model = OneVsRestClassifier(classifier)
+        model = AgainstRest(classifier)
     else:
         model = clone(classifier)
     return fit_with_groups(model, data.features(train, train), y, data.groups[train])

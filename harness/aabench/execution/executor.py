@@ -1,19 +1,22 @@
 """One executor for local cores and a Dask cluster: both run the same isolated calls."""
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
+from queue import SimpleQueue
 from typing import Any, Self
 from uuid import uuid4
 
-import cloudpickle
 from joblib import cpu_count
 
 from aabench.cache import digest
 from aabench.errors import InputError, TaskFailed, cause
 from aabench.execution.fingerprint import Fingerprints
 from aabench.execution.isolation import Workspace, call_isolated, stop_idle_workers, stop_run
+from aabench.execution.shipping import ship
+
+CONNECT_SECONDS = 10
 
 
 def count_jobs(jobs: int | None) -> int:
@@ -24,15 +27,23 @@ def count_jobs(jobs: int | None) -> int:
 
 
 class Task:
-    def __init__(self, future: "Future[bytes]") -> None:
+    def __init__(self, future: "Future[tuple[bool, Any]]") -> None:
         self._future = future
 
     def result(self) -> Any:
         """The call's result. Raises `TaskFailed` if it raised, crashed or timed out."""
-        succeeded, value = pickle.loads(self._future.result())
+        succeeded, value = self._future.result()
         if not succeeded:
             raise TaskFailed(value)
         return value
+
+
+def as_finished(tasks: Iterable[Task]) -> Iterator[Task]:
+    by_future = {task._future: task for task in tasks}
+    finished: SimpleQueue[Any] = SimpleQueue()
+    for future in by_future:
+        future.add_done_callback(finished.put)  # unlike as_completed, this sees cancellations
+    return (by_future[finished.get()] for _ in by_future)
 
 
 class Executor:
@@ -65,8 +76,13 @@ class Executor:
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Task:
         return Task(self._pool.submit(self._call, function, arguments))
 
-    def _call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
-        request = cloudpickle.dumps((function, arguments))
+    def _call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[bool, Any]:
+        succeeded, value, *reports = pickle.loads(self._send(ship((function, arguments))))
+        for accesses in reports:  # none comes from a worker that crashed
+            self._fingerprints.accesses.note(accesses)
+        return succeeded, value
+
+    def _send(self, request: bytes) -> bytes:
         if self._client is None:
             return call_isolated(self._workspace, request)
         # Not scattered: the scheduler keeps the request, and can repeat it if a worker dies.
@@ -97,6 +113,6 @@ def _connect(address: str) -> Any:
             "--scheduler needs Dask. In the aabench folder, run: pip install '.[cluster]'"
         ) from error
     try:
-        return Client(address, timeout=10, set_as_default=False)
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"can't reach the Dask scheduler at {address}: {cause(error)}") from error

@@ -61,14 +61,14 @@ def _listen(requests: IO[bytes], inbox: "SimpleQueue[bytes]") -> None:
         os._exit(0)
 
 
-def _answer(request: bytes, own_files: set[str]) -> bytes:
+def _answer(request: bytes, own_files: set[str], watch: Any) -> bytes:
     try:
         function, arguments = pickle.loads(request)
-        return pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)
+        return pickle.dumps((True, function(*arguments), watch.report()), pickle.HIGHEST_PROTOCOL)
     except BaseException as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in own_files]
         where = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in frames[-1:])
-        return pickle.dumps((False, cause(error) + where))
+        return pickle.dumps((False, cause(error) + where, watch.report()))
 
 
 def main() -> None:
@@ -81,10 +81,12 @@ def main() -> None:
     sources = pickle.loads(inbox.get())
     sys.meta_path.insert(0, SnapshotFinder(sources))
     import_module("aabench.evaluation.fitting")  # start-up doesn't count against a timeout
+    own_files = {source.path for source in sources.values()}
+    watch = import_module("aabench.execution.watching").Watch(own_files)
     try:
         send(replies, b"ready")
         while True:
-            reply = _answer(inbox.get(), {source.path for source in sources.values()})
+            reply = _answer(inbox.get(), own_files, watch)
             sys.stdout.flush()
             send(replies, reply)
     except BrokenPipeError:
