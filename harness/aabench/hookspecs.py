@@ -41,7 +41,8 @@ class Hooks:
 
         A function is stateless. A transformer is fitted inside the folds unless it sets
         `learns = False`. It may declare a `grid` to tune, take `groups` in `fit`, and set
-        `needs_ids = True` to be called as `transform(sequences, ids=ids)`.
+        `needs_ids = True` to be called as `transform(sequences, ids=ids)`. One with a cache of
+        its own has a parameter `cache`, which `--no-cache` sets to False.
         """
 
     @hookspec
@@ -70,4 +71,9 @@ class Hooks:
 
     @hookspec
     def aabench_procedures(self) -> Any:
-        """Procedures that claims files name: how a paper got its figures."""
+        """Procedures that claims files name: how a paper got its figures.
+
+        Each is a function of (data, encoder, classifier, seed, **parameters). It returns a dict of
+        matrices of scored rows by classes: `truth`, `predicted`, and optionally `scores` and
+        `strata`.
+        """

@@ -4,7 +4,6 @@ import ast
 import inspect
 import re
 import sys
-import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from importlib import invalidate_caches
@@ -15,13 +14,19 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from aabench.errors import InputError, cause
-from aabench.execution.origins import is_users
+from aabench.execution.origins import is_users, users_line
 from aabench.execution.sources import PLUGIN_FILE_PREFIX, Sources
 
 PluginFiles = str | Path | Iterable[str | Path]
 
 _folders: list[str] = []  # that plugin files added to the import path
 _imported: dict[str, str] = {}  # users' modules that plugin files import, with their paths
+
+
+def as_paths(files: PluginFiles) -> list[Path]:
+    """Each file once, however it is spelt."""
+    paths = [Path(file) for file in ([files] if isinstance(files, str | Path) else files)]
+    return list({path.resolve(): path for path in paths}.values())
 
 
 def forget_imports() -> None:
@@ -60,10 +65,7 @@ def _execute(path: Path) -> ModuleType:
         with _fresh_imports(spec.name, path.parent), redirect_stdout(sys.stderr):
             exec(compile(path.read_bytes(), path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if is_users(frame.filename)]
-        where = "".join(f" ({Path(f.filename).name}, line {f.lineno})" for f in own[-1:])
-        raise InputError(cause(error) + where) from error
+        raise InputError(cause(error) + users_line(error)) from error
     return module
 
 
@@ -127,8 +129,7 @@ def _only_encoder(module: ModuleType, path: Path) -> Any:
     own = {n for n, v in public.items() if getattr(v, "__module__", None) == module.__name__}
     transformers = {n for n in uses.keys() & public.keys() if hasattr(public[n], "transform")}
     functions = {name for name in own if _takes_a_sequence(public[name])}
-    named = {name for name in ("encode", "encoder") if callable(public.get(name))}
-    named |= {"encoder"} & public.keys()
+    named = {"encode", "encoder"} & public.keys()
     candidates = named | (transformers & own) or transformers | functions
     found = sorted(candidates - {used for name in candidates for used in _reach(name, uses)})
     if len(found) != 1:

@@ -4,7 +4,6 @@ import inspect
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from pkgutil import resolve_name
 from types import SimpleNamespace
 from typing import Any
@@ -15,7 +14,7 @@ from aabench.errors import InputError, cause, unknown
 from aabench.execution.origins import installed
 from aabench.hookspecs import Hooks, Plugin, hookimpl
 from aabench.notices import notify
-from aabench.plugin_files import PluginFiles, forget_imports, hooks_in, load_plugin_file
+from aabench.plugin_files import PluginFiles, as_paths, forget_imports, hooks_in, load_plugin_file
 
 KINDS = ("encoders", "classifiers", "metrics", "datasets", "protocols", "papers", "procedures")
 NAME = re.compile(r"\w[\w.-]*")
@@ -54,10 +53,9 @@ class Registry:
                 self._register(point.load(), package, from_file=False)
             except (Exception, SystemExit) as error:
                 notify(f"plugin {point.name} of package {package} failed to load: {cause(error)}")
-        paths = [files] if isinstance(files, str | Path) else list(files)
-        if paths:
+        if paths := as_paths(files):
             forget_imports()
-        for path in {Path(path).resolve(): Path(path) for path in paths}.values():
+        for path in paths:
             try:
                 self._register(load_plugin_file(path), str(path), from_file=True)
             except Exception as error:

@@ -1,13 +1,15 @@
 """Whose code a file is: aabench's, an installed library's, or the user's own."""
 
 import os
+import re
 import sysconfig
+import traceback
 from functools import cache
 from importlib.metadata import EntryPoints, entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
-_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+_LIBRARY_FOLDER = re.compile(r"[/\\](site|dist)-packages\b")
 
 
 @cache
@@ -28,14 +30,19 @@ def builtin_packages() -> dict[str, Path]:
 
 
 def in_library(path: str) -> bool:
-    return not _LIBRARY_FOLDERS.isdisjoint(path.split(os.sep)) or path.startswith(  # noqa: PTH206
-        (_standard_library(), "<frozen ")
-    )
+    return bool(_LIBRARY_FOLDER.search(path)) or path.startswith((_standard_library(), "<frozen "))
 
 
 def is_users(path: str) -> bool:
     """Whether a file is part of neither aabench nor a library, and so may be edited any time."""
     return not (in_library(path) or path.startswith(_aabench_folders()))
+
+
+def users_line(error: BaseException) -> str:
+    """Where in users' code an error arose, to append to its message."""
+    frames = traceback.extract_tb((error.__cause__ or error).__traceback__)
+    own = [frame for frame in frames if is_users(frame.filename)]
+    return "".join(f" ({Path(frame.filename).name}, line {frame.lineno})" for frame in own[-1:])
 
 
 @cache

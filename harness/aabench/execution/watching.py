@@ -18,12 +18,13 @@ from numba.np.ufunc.ufuncbuilder import UFuncDispatcher
 
 from aabench.cache import Cache, cache_folder, digest
 from aabench.execution.describing import code_digest
-from aabench.execution.origins import in_library, is_users
+from aabench.execution.origins import is_users
 
 # The reader is a module's path, or the digest of code that travels by value.
 Access = tuple[str, str, str]  # reader, READ or WRITTEN, path
 READ, WRITTEN = "read", "written"
 _EVENTS = frozenset({"open", "os.listdir", "os.scandir", "sqlite3.connect"})
+_IMPORTERS = ("importlib", "_frozen_importlib", "pkgutil")  # they list every folder on the path
 
 
 class Watch:
@@ -67,9 +68,7 @@ class Watch:
                 listing = False
                 known = code.co_filename in self._source_paths
                 yield code.co_filename if known else code_digest(code)
-            elif code.co_name == "<module>" and in_library(code.co_filename):
-                return
-            elif listing and module.startswith(("importlib", "_frozen_importlib", "pkgutil")):
+            elif code.co_name == "<module>" or (listing and module.startswith(_IMPORTERS)):
                 return
             frame = frame.f_back
 
