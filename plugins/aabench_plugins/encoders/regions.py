@@ -1,6 +1,7 @@
 """Any encoder, applied to a part of each protein."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -134,4 +135,4 @@ class Segments(Regions):
 
     def cut(self, sequence: str) -> list[str]:
         edges = [len(sequence) * number // self.count for number in range(self.count + 1)]
-        return [sequence[start : max(end, start + 1)] for start, end in zip(edges, edges[1:])]
+        return [sequence[start : max(end, start + 1)] for start, end in pairwise(edges)]
