@@ -1,0 +1,1 @@
+"""Using the winner: writing features, training a model, saving it and predicting with it."""
