@@ -1,17 +1,32 @@
 """What a run returns."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from aabench.contracts.metric import Metric
 from aabench.evaluation.trials import Entry, Trial
 from aabench.ranking.boards import Board, make_board
 from aabench.ranking.tidy import COLUMNS, tidy_rows
+from aabench.reporting import exports
 from aabench.reporting.formats import render
+from aabench.reporting.verdicts import Verdict, verdicts
+from aabench.reproduction.outcome import Figure, Reproduction
+from aabench.storage import write_file
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+
+@dataclass(frozen=True)
+class Output:
+    """How a report is written."""
+
+    title: str = "Leaderboard"
+    predictions: bool = True  # whether they are also listed as CSV
+    score_levels: int | None = None  # to round saved scores to; None keeps them exact
 
 
 @dataclass(eq=False, repr=False)
@@ -23,6 +38,10 @@ class Results:
     metrics: dict[str, Metric]  # to show
     versions: dict[str, str]
     larger: str = ""  # a data set with more power, to suggest when a verdict is undecided
+    arguments: dict[str, list[str]] = field(default_factory=dict)  # to repeat a set's run there
+    quoted: dict[str, list[Figure]] | None = None  # published scores by data set, once looked up
+    reproduction: Reproduction | None = None
+    output: Output = Output()
 
     @cached_property
     def boards(self) -> list[Board]:
@@ -42,9 +61,22 @@ class Results:
     @cached_property
     def table(self) -> "DataFrame":
         """Tidy scores: dataset, encoder, classifier, protocol, metric, value, low, high."""
-        from pandas import DataFrame
+        return _frame(tidy_rows(self.boards), COLUMNS)
 
-        return DataFrame(tidy_rows(self.boards), columns=list(COLUMNS))
+    @cached_property
+    def comparisons(self) -> "DataFrame":
+        """Paired differences from the leader, the reference encoder and the best built-in."""
+        return _frame(exports.comparison_rows(self.boards), exports.COMPARISON_COLUMNS)
+
+    @cached_property
+    def predictions(self) -> "DataFrame":
+        """Each entry's held-out prediction for each protein."""
+        return _frame(exports.prediction_rows(self.trials), exports.PREDICTION_COLUMNS)
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        """For each data set, each of your own encoders against the best built-in entry."""
+        return verdicts(self)
 
     @property
     def failures(self) -> list[tuple[Trial, Entry]]:
@@ -54,5 +86,28 @@ class Results:
         """As table, csv, json, markdown or latex."""
         return render(self, format)
 
+    def save(self, path: str | Path) -> None:
+        """To one file, which `aabench.load_results` opens."""
+        from aabench.reporting.saved import to_bytes
+
+        write_file(path, to_bytes(self))
+
+    def write(self, folder: str | Path) -> None:
+        """The whole report: HTML, Markdown, LaTeX, CSV and the saved results."""
+        from aabench.reporting.folder import write_folder
+
+        write_folder(self, Path(folder))
+
     def __repr__(self) -> str:
         return self.render()
+
+    def _repr_html_(self) -> str:
+        from aabench.reporting.page import to_notebook
+
+        return to_notebook(self)
+
+
+def _frame(rows: Iterable[tuple[Any, ...]], columns: Sequence[str]) -> "DataFrame":
+    from pandas import DataFrame
+
+    return DataFrame(list(rows), columns=list(columns))

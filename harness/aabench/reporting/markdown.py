@@ -5,6 +5,7 @@ import re
 from tabulate import tabulate
 
 from aabench.reporting.tables import Table, printable
+from aabench.reporting.verdicts import MORE_POWER, Verdict, commands
 
 # Brackets and an underscore inside a word are harmless alone, so the source stays readable.
 _MARKUP = re.compile(
@@ -25,8 +26,10 @@ def paragraph(text: str) -> str:
     return _STARTS_A_BLOCK.sub(r"\1\\\2", escape(text))
 
 
-def code_block(text: str) -> str:
-    return f"    {printable(text)}\n"
+def verdicts_as_markdown(verdicts: list[Verdict]) -> str:
+    parts = [f"**Verdict: {escape(v.claim)}** {escape(v.evidence)}" for v in verdicts]
+    parts += [f"{MORE_POWER}\n\n    {printable(command)}" for command in commands(verdicts)]
+    return "\n\n".join(parts) + "\n"
 
 
 def to_markdown(table: Table) -> str:

@@ -1,10 +1,11 @@
 """Results as titled tables of plain text, which each format then escapes in its own way."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import isnan
 from typing import TYPE_CHECKING
 
+from aabench.evaluation.trials import Trial
 from aabench.ranking.boards import Board, Comparison, Score, Standing
 from aabench.ranking.mean_ranks import mean_ranks
 
@@ -19,6 +20,7 @@ class Table:
     rows: list[list[str]]
     notes: list[str] = field(default_factory=list)
     numeric: frozenset[int] = frozenset()  # the columns to align right
+    fold: int | None = None  # the column at which a table that is too wide had best continue below
 
     @property
     def alignments(self) -> list[str]:
@@ -28,6 +30,10 @@ class Table:
 def printable(text: str) -> str:
     """On one line, and with no control character."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text)
+
+
+def shortened(text: str, width: int) -> str:
+    return printable(text if len(text) <= width else text[: width - 1] + "…")
 
 
 def percent(value: float, sign: str = "") -> str:
@@ -40,13 +46,18 @@ def with_interval(score: Score | None, sign: str = "") -> str:
     return f"{percent(score.value, sign)} [{percent(score.low)}, {percent(score.high)}]"
 
 
+def count_units(trial: Trial) -> str:
+    """How many independent observations the statistics rest on."""
+    kind = "families" if trial.unit == "families" else "distinct proteins"
+    return f"{trial.units.max() + 1:,} {kind}"
+
+
 def summary_tables(results: "Results") -> list[Table]:
     """Each data set's leaderboard, per-class figures and sweeps, and then the mean ranks."""
     tables = []
     for boards in results.by_dataset.values():
-        tables += [leaderboard(boards), *_per_class(boards), *_sweeps(boards)]
-    ranking = [boards[-1] for boards in results.by_dataset.values()]
-    return [table for table in (*tables, _mean_ranks(ranking)) if table.rows]
+        tables += [leaderboard(boards), *class_tables(boards), *sweep_tables(boards)]
+    return [table for table in (*tables, mean_rank_table(results)) if table.rows]
 
 
 def leaderboard(boards: list[Board]) -> Table:
@@ -59,19 +70,25 @@ def leaderboard(boards: list[Board]) -> Table:
         "classifier": [s.entry.classifier for s in standings],
     }
     for board in boards:
-        same = {s.entry.name: s for s in board.standings}
-        ordered = [same[s.entry.name] for s in standings]
+        ordered = in_order(board, ranking)
         columns[board.trial.protocol] = [with_interval(s.headline) or "failed" for s in ordered]
     columns["vs leader"] = [_difference(s, s.from_leader) for s in standings]
-    for reference in {s.entry.encoder for s in standings if s.entry.reference}:
+    for reference in dict.fromkeys(s.entry.encoder for s in standings if s.entry.reference):
         columns[f"vs {reference}"] = [_difference(s, s.from_reference) for s in standings]
     columns[f"{ranking.seeds} seeds"] = [with_interval(s.over_seeds) for s in standings]
+    columns = {name: cells for name, cells in columns.items() if name == "#" or any(cells)}
+    fold = len(columns)
     for name in _score_names(ranking):
         if name != ranking.headline and not name.endswith("]"):
             columns[name] = [percent(s.scores[name].value) if s.scores else "" for s in standings]
-    columns = {name: cells for name, cells in columns.items() if name == "#" or any(cells)}
     title = f"{trial.dataset}: {ranking.headline} in %, ranked by {trial.protocol}"
-    return _table(title, columns, _notes(boards), text_columns=3)
+    return replace(_table(title, columns, _notes(boards), text_columns=3), fold=fold)
+
+
+def in_order(board: Board, ranking: Board) -> list[Standing]:
+    """One protocol's standings, in the order of another's."""
+    same = {s.entry.name: s for s in board.standings}
+    return [same[s.entry.name] for s in ranking.standings]
 
 
 def _table(title: str, columns: dict[str, list[str]], notes: list[str], text_columns: int) -> Table:
@@ -91,7 +108,7 @@ def _difference(standing: Standing, comparison: Comparison | None) -> str:
 
 def _notes(boards: list[Board]) -> list[str]:
     ranking, trial = boards[-1], boards[-1].trial
-    units = f"{trial.units.max() + 1:,} families" if trial.unit == "families" else "proteins"
+    units = count_units(trial) if trial.unit == "families" else "proteins"
     caution = (
         "" if trial.unit == "families" else " (families are unknown, so they may be too narrow)"
     )
@@ -110,7 +127,7 @@ def _notes(boards: list[Board]) -> list[str]:
     return list(dict.fromkeys(filter(None, notes)))
 
 
-def _per_class(boards: list[Board]) -> list[Table]:
+def class_tables(boards: list[Board]) -> list[Table]:
     tables = []
     for board in boards:
         trial, scored = board.trial, [s for s in board.standings if s.scores]
@@ -126,7 +143,7 @@ def _per_class(boards: list[Board]) -> list[Table]:
     return tables
 
 
-def _sweeps(boards: list[Board]) -> list[Table]:
+def sweep_tables(boards: list[Board]) -> list[Table]:
     ranking = boards[-1]
     tables = []
     for sweep in dict.fromkeys(point.entry.sweep for point in ranking.points):
@@ -141,7 +158,8 @@ def _sweeps(boards: list[Board]) -> list[Table]:
     return tables
 
 
-def _mean_ranks(boards: list[Board]) -> Table:
+def mean_rank_table(results: "Results") -> Table:
+    boards = [boards[-1] for boards in results.by_dataset.values()]
     means = mean_ranks(boards) if len(boards) > 1 else []
     header = ["encoder", "classifier", "mean rank", *(board.trial.dataset for board in boards)]
     rows = [[m.encoder, m.classifier, f"{m.mean:.1f}", *(f"{r:g}" for r in m.ranks)] for m in means]

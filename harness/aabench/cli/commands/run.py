@@ -1,11 +1,12 @@
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Exit, Option
+from typer import Option
 
 import aabench
 from aabench.cli import options
-from aabench.notices import notify
+from aabench.cli.outcome import exit_on_failures
 
 Names = list[str] | None
 
@@ -33,6 +34,13 @@ def command(
     Repeat -d, -e, -c, -p and -m as needed; `aabench list` shows the names and the defaults. Join
     encoders with +, and sweep a parameter with key=a|b|c.
     """
+    from aabench.reporting.folder import check_folder
+    from aabench.reporting.formats import VERDICT_FORMATS
+    from aabench.reporting.rerun import remember_arguments
+    from aabench.reporting.terminal import verdicts_as_text
+
+    if out:
+        check_folder(out)
     results = aabench.run(
         data,
         encoder,
@@ -48,9 +56,24 @@ def command(
         cache=not no_cache,
         **reading,
     )
-    print(results.render(format), end="", flush=True)
-    failures = (f"{e.name} failed on {t.dataset}: {e.error}" for t, e in results.failures)
-    for failure in dict.fromkeys(failures):
-        notify(failure)
-    if results.failures:
-        raise Exit(1)
+    repeated = {
+        "-e": encoder,
+        "-c": classifier,
+        "-m": metric,
+        "--format": None if format == options.Format.table else format,
+        "--jobs": jobs,
+        "--scheduler": scheduler,
+        "--timeout": timeout,
+        "--seed": seed,
+        "--seeds": None if seeds == 1 else seeds,
+        "--no-cache": no_cache,
+    }
+    remember_arguments(results, plugin or (), protocol or (), repeated)
+    try:
+        print(results.render(format), end="", flush=True)
+    finally:  # a closed pipe must not cost the report
+        if out:
+            results.write(out)
+    if format not in VERDICT_FORMATS and results.verdicts:
+        print(verdicts_as_text(results.verdicts), end="", file=sys.stderr)
+    exit_on_failures(results)
