@@ -20,6 +20,7 @@ def aabench_encoders() -> dict[str, Plugin]:
         "r-aac": _offer("repeated:RAAC", "Composition of repeated windows", "default"),
         "r-dipeptide": _offer("repeated:RDipeptide", "Dipeptides of repeated windows", "default"),
         "sparse-aac": _offer("sparse_aac:SparseAAC", "Pooled sparse codes of windows", "default"),
+        "signals": _offer("signals.encoder:Signals", "Sorting signals, membrane helices, profiles"),
         "esm2": _offer("esm2:ESM2", "Pooled states of the ESM-2 language model (extra: esm)"),
         "repeated": _offer("repeated:Repeated", "Any encoder on repeated windows", "wrapper"),
         "nterm": _offer("regions:NTerminus", "Any encoder on the N-terminus", "wrapper"),

@@ -1,0 +1,1 @@
+"""The `signals` encoder: what a cell reads when it sorts a protein."""
