@@ -24,6 +24,7 @@ _NAMES = {
     "split": "split splits set subset partition fold cvfold",
 }
 NAMES = {role: names.split() for role, names in _NAMES.items()}
+UNNAMED = ("", "Unnamed: 0")
 _PERHAPS_SEQUENCE = ("peptide", "peptides", "protein", "proteins", "aa", "epitope", "fasta")
 _RESIDUES = re.compile(r"[A-Z-]+\*?")
 _TRUTH = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False, "": False}
@@ -76,7 +77,7 @@ def find_layout(name: str, sample: list[Row], reading: Reading, roles: Sequence[
     for role in roles:
         if not reading.column(role):
             _take_usual(name, layout, role, rows)
-    unnamed_first = header[0].strip() in ("", "Unnamed: 0") and 0 not in layout.columns.values()
+    unnamed_first = header[0].strip() in UNNAMED and 0 not in layout.columns.values()
     if unnamed_first and not reading.column("id"):
         layout.columns.setdefault("id", 0)  # row names, as pandas and R write them
     return layout
@@ -129,7 +130,7 @@ def _mostly_residues(cells: list[str]) -> bool:
 
 
 def headerless_layout(sample: list[Row]) -> Layout | None:
-    """Up to three columns: the sequences in capitals, ids if they come first, and labels."""
+    """Up to three columns: the sequences in capitals, ids, and labels."""
     columns = [[cell.strip() for cell in column] for column in zip(*sample)]
     used = [i for i, column in enumerate(columns) if any(column)]
     if len(used) > 3:
@@ -143,7 +144,9 @@ def headerless_layout(sample: list[Row]) -> Layout | None:
     ):
         return None
     used.remove(sequence)
-    roles = ["id", "label"] if sequence else ["label"]
+    # Ids come before the sequences, or else show by never repeating.
+    has_ids = used and (used[0] < sequence or 2 < len(set(columns[used[0]])) == len(sample))
+    roles = ["id", "label"] if has_ids else ["label"]
     if len(used) > len(roles):
         return None
     return Layout(sample[0], {"sequence": sequence, **dict(zip(roles, used))}, has_header=False)

@@ -1,7 +1,9 @@
 """FASTA, with the labels that iLearnPlus and biotrainer put in its headers."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+
+import numpy as np
 
 from aabench.errors import InputError
 from aabench.limits import MAX_SEQUENCE_LENGTH
@@ -11,58 +13,77 @@ from aabench.sequences.reading.records import Records
 from aabench.sequences.reading.sources import MAX_LINE
 
 HEADER = re.compile(r"^[ \t]*>", re.MULTILINE)
+_SPACE, _UNTIDY = (np.isin(np.arange(128), list(marks)) for marks in (b" \t", b" \t;#"))
 _ILEARNPLUS = re.compile(r"\s*((\S+?) *\|([^|]*)\| *(train(?:ing)?|test(?:ing)?))(?!\S)", re.I)
 
 
 def read_fasta(
-    name: str, blocks: Iterable[str], reading: Reading, annotated: bool
+    name: str, blocks: Iterator[str], reading: Reading, annotated: bool
 ) -> Iterator[Records]:
     count, window = 0, None
-    for entries in _entries(name, blocks):
-        parts = [entry.partition("\n") for entry in entries]
-        try:
-            ids = [header.split(None, 1)[0] for header, _, _ in parts]
-        except IndexError:  # a bare ">" is no record, unless a sequence follows it
-            parts = [part for part in parts if part[0].strip() or part[2].strip()]
-            ids = ["".join(header.split()[:1]) for header, _, _ in parts]
-        if not parts:
+    for text in _whole_records(name, blocks):
+        ids, headers, sequences = _parse(text, annotated or window is None)
+        if not ids:
             continue
-        sequences = [body.replace("\n", "") for _, _, body in parts]
+        if window is None:
+            window = _window(headers[0], sequences)
+        if window:
+            sequences = [s.replace("-", "X") if len(s.strip()) == window else s for s in sequences]
         records = Records(name, "record", range(count + 1, count + len(ids) + 1), ids, sequences)
         count += len(ids)
-        if window is None:
-            window = _window(parts[0][0], sequences)
-        if window:
-            records.sequences = [
-                text.replace("-", "X") if len(text.strip()) == window else text
-                for text in sequences
-            ]
         if annotated:
-            _annotate(records, [header for header, _, _ in parts], reading)
+            _annotate(records, headers, reading)
         yield records
 
 
-def _entries(name: str, blocks: Iterable[str]) -> Iterator[list[str]]:
-    """Runs of whole records, each the text that follows a ">"."""
-    rest, started = "\n", False
+def _whole_records(name: str, blocks: Iterator[str]) -> Iterator[str]:
+    """Runs of whole records, each with a line feed before and after it."""
+    first = next(blocks)
+    header = HEADER.search(first)
+    start = header.start() if header else 0
+    if re.search(r"(?m)^[A-Z]{20,}\*?[ \t]*$", first[:start]):
+        raise InputError(f"{name} has a sequence before its first '>' line")
+    text = "\n" + first[start:]
     for block in blocks:
-        text = rest + block
-        if ";" in text or "#" in text:
-            text = re.sub(r"\n[;#].*", "", text)
-        if "\n " in text or "\n\t" in text:
-            text = re.sub(r"\n[ \t]+", "\n", text)
-        *entries, rest = text.split("\n>")
-        if entries and not started:
-            started = True
-            if re.search(r"(?m)^[A-Z]{20,}\*?\s*$", entries.pop(0)):
-                raise InputError(f"{name} has a sequence before its first '>' line")
-        if len(rest) > MAX_LINE:
-            header = rest.partition("\n")[0][:80]
+        if (cut := text.rfind("\n>")) <= 0:
+            text = _plain(text)
+            cut = text.rfind("\n>")
+        if cut > 0:
+            yield text[: cut + 1]
+        elif len(text) > MAX_LINE:
+            record = text[2:80].partition("\n")[0]
             raise InputError(
-                f"{name}: record {header!r} is past the limit of {MAX_SEQUENCE_LENGTH:,} residues"
+                f"{name}: record {record!r} is past the limit of {MAX_SEQUENCE_LENGTH:,} residues"
             )
-        yield entries
-    yield [rest] * started
+        text = text[cut:] + block
+    yield text
+
+
+def _plain(text: str) -> str:
+    """Without comment lines, indentation, or spaces after a ">"."""
+    return re.sub(r"\n[;#].*", "", re.sub(r"\n[ \t]*(?:(>)[ \t]*)?", r"\n\1", text))
+
+
+def _parse(text: str, with_headers: bool) -> tuple[list[str], list[str], list[str]]:
+    """Ids, headers and sequences. NumPy finds the lines, so Python does no work for each one."""
+    codes = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
+    blanks = np.flatnonzero(codes <= ord(" "))
+    feeds = np.flatnonzero(codes[blanks] == ord("\n"))  # among the blanks
+    breaks = blanks[feeds]
+    initials = codes[breaks[:-1] + 1]
+    heads = np.flatnonzero(initials == ord(">"))  # among the lines
+    if _UNTIDY[initials].any() or _SPACE[codes[breaks[heads] + 2]].any():
+        return _parse(_plain(text), with_headers)
+    flat, starts = text.replace("\n", ""), breaks - np.arange(len(breaks))
+    opens, bodies = starts[heads] + 1, starts[heads + 1]
+    ends = np.append(opens[1:] - 1, len(flat))[: len(heads)]
+    real = ends > opens  # a bare ">" is no record
+
+    def cut(first: np.ndarray, last: np.ndarray) -> list[str]:
+        return [flat[a:b] for a, b in zip(first[real].tolist(), last[real].tolist())]
+
+    ids = cut(opens, blanks[feeds[heads] + 1] - heads - 1)
+    return ids, cut(opens, bodies) if with_headers else [], cut(bodies, ends)
 
 
 def _ilearnplus(header: str) -> re.Match[str] | None:

@@ -67,6 +67,8 @@ def read_folder(folder: Path, reading: Reading, whole: bool) -> Iterator[Records
         name = stem(path)
         for records in read_file(path, reading, whole):
             check_size(str(folder), size := size + whole * sum(map(len, records.sequences)))
+            if records.numbered:
+                records.ids = [f"{name}/{number}" for number in records.ids]
             if name.lower() not in WORDS:
                 records.labels = records.labels or [(name,)] * len(records.ids)
             elif str(reading.column("split")).lower() != NONE:

@@ -1,7 +1,8 @@
 """What an id stands for."""
 
 from array import array
-from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from aabench.sequences.reading.records import Records
 
 # The tags that open UniProt's and NCBI's ids.
 DATABASES = frozenset(
-    ("sp", "tr", "gi", "ref", "gb", "emb", "dbj", "pdb", "pir", "prf", "lcl", "gnl", "tpg", "tpe")
+    ("sp", "tr", "UniProt/Swiss-Prot", "gi", "ref", "gb", "emb", "dbj", "pdb", "pir", "lcl", "gnl")
 )
 
 
@@ -25,31 +26,40 @@ def aliases(name: str) -> list[str]:
     return list(dict.fromkeys([name, word, *parts]))
 
 
+class _Run(NamedTuple):
+    source: str
+    unit: str
+    numbers: Sequence[int]
+    ids: str  # joined
+
+
 class IdCheck:
     """Refuses one id with different sequences. It keeps ids and hashes, not the sequences."""
 
     def __init__(self) -> None:
-        self._ids, self._sequences, self._numbers = array("q"), array("q"), array("q")
-        self._starts: list[int] = []
-        self._runs: list[tuple[str, str, str]] = []  # source, unit, and the ids joined
-        self._checked = 0
+        self._runs: list[_Run] = []
+        self._ids: list[np.ndarray] = []
+        self._sequences: list[np.ndarray] = []
+        self._count = self._checked = 0
 
     def add(self, records: Records) -> None:
-        self._starts.append(len(self._ids))
-        self._runs.append((records.source, records.unit, "\0".join(records.ids)))
-        self._ids.fromlist(list(map(hash, records.ids)))
-        self._sequences.fromlist(list(map(hash, records.sequences)))
-        self._numbers.fromlist(list(records.numbers))
-        if len(self._ids) >= 4 * self._checked:  # early, at a cost that stays in proportion
+        numbers = records.numbers
+        numbers = numbers if isinstance(numbers, range) else array("q", numbers)
+        self._runs.append(_Run(records.source, records.unit, numbers, "\0".join(records.ids)))
+        for hashes, texts in ((self._ids, records.ids), (self._sequences, records.sequences)):
+            hashes.append(np.fromiter(map(hash, texts), np.int64, len(texts)))
+        self._count += len(numbers)
+        if self._count >= 4 * self._checked:  # early, at a cost that stays in proportion
             self.check()
 
     def check(self) -> None:
-        self._checked = len(self._ids)
-        ids, sequences = np.array(self._ids), np.array(self._sequences)
+        self._checked = self._count
+        ids = np.concatenate(self._ids)
         if np.diff(np.sort(ids)).all():
             return
         order = np.argsort(ids, kind="stable")
-        clashes = np.flatnonzero((np.diff(ids[order]) == 0) & (np.diff(sequences[order]) != 0))
+        differs = np.diff(np.concatenate(self._sequences)[order]) != 0
+        clashes = np.flatnonzero((np.diff(ids[order]) == 0) & differs)
         for clash in clashes[np.argsort(order[clashes + 1])]:
             (name, first), (other, second) = map(self._find, order[clash : clash + 2].tolist())
             if name == other:
@@ -59,7 +69,8 @@ class IdCheck:
                 )
 
     def _find(self, position: int) -> tuple[str, str]:
-        run = bisect_right(self._starts, position) - 1
-        source, unit, ids = self._runs[run]
-        name = ids.split("\0")[position - self._starts[run]]
-        return name, f"{unit} {self._numbers[position]} of {source}"
+        for run in self._runs:
+            if position < len(run.numbers):
+                break
+            position -= len(run.numbers)
+        return run.ids.split("\0")[position], f"{run.unit} {run.numbers[position]} of {run.source}"

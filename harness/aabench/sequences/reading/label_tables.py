@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from aabench.errors import InputError
 from aabench.sequences.reading.columns import Layout, find_layout, header_score
 from aabench.sequences.reading.ids import aliases
-from aabench.sequences.reading.labels import parse_labels, some
+from aabench.sequences.reading.labels import parse_labels, same, some
 from aabench.sequences.reading.objects import cell_of, frame_sheet, text_of
 from aabench.sequences.reading.options import Reading
 from aabench.sequences.reading.records import Records
@@ -72,7 +72,7 @@ def _records(sheet: Sheet, reading: Reading, ids: list[str]) -> Records:
 
 
 def _layout(sheet: Sheet, reading: Reading, known: set[str]) -> Layout:
-    """Without the usual names, the ids come first, and the labels are the only other column."""
+    """The ids are where the sequences' ids are found. A single other column is the labels."""
     first = sheet.sample[0]
     if not sheet.score and known.intersection(aliases(first[0].strip())):
         layout = Layout(first, has_header=False)
@@ -83,15 +83,16 @@ def _layout(sheet: Sheet, reading: Reading, known: set[str]) -> Layout:
         for column in range(len(first))
         if column not in layout.columns.values() and any(row[column] for row in sheet.sample)
     ]
-    if free and not first[layout.columns.get("id", 0)] and layout.columns.get("id") == 0:
-        # Row numbers may stand before the real ids.
-        for column in free:
-            if any(known.intersection(aliases(row[column])) for row in sheet.sample[1:]):
-                layout.columns["id"] = column
-                free.remove(column)
-                break
-    if "id" not in layout.columns and free:
-        layout.columns["id"] = free.pop(0)
+    if not reading.column("id") or "id" not in layout.columns:
+        usual = [layout.columns["id"]] if "id" in layout.columns else []
+
+        def matches(column: int) -> int:
+            cells = {row[column].strip() for row in sheet.sample}
+            return sum(not known.isdisjoint(aliases(cell)) for cell in cells)
+
+        if usual or free:
+            layout.columns["id"] = max(usual + free, key=matches)
+            free = [column for column in free if column != layout.columns["id"]]
     if len(free) == 1 and not layout.indicators:
         layout.columns.setdefault("label", free[0])
     if "id" not in layout.columns or not ("label" in layout.columns or layout.indicators):
@@ -136,7 +137,7 @@ def _single(table: Records, column: str, matched: list[list[int]]) -> list[str] 
     cells = getattr(table, column)
     if cells is None:
         return None
-    values = [{cells[row].strip().casefold(): cells[row] for row in rows} for rows in matched]
+    values = [{same(cells[row]): cells[row] for row in rows} for rows in matched]
     for rows, found in zip(matched, values):
         found.pop("", None)
         if len(found) > 1:

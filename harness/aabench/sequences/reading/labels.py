@@ -11,7 +11,7 @@ from aabench.sequences.reading import uniprot
 from aabench.sequences.reading.options import NONE
 from aabench.sequences.reading.records import Cell
 
-_ITEM = r"""\s*(?:'[^']*'|"[^"]*"|\d+)\s*"""
+_ITEM = r"""\s*(?:'(?:[^'\\]|\\[\\'nrtxuU])*'|"(?:[^"\\]|\\[\\nrtxuU])*"|\d+)\s*"""
 _LIST = re.compile(rf"[\[(]{_ITEM}(?:,{_ITEM})*,?[\])]|\[\]")  # as pandas saves one
 
 
@@ -21,6 +21,11 @@ def parse_labels(
     """The labels in each cell, and notes."""
     counts = Counter(cells)
     parts = {cell: _listed(cell) for cell in counts}
+    if _are_indicators(parts.values()):
+        parts = {
+            cell: [str(place) for place, flag in enumerate(flags or ()) if flag == "1"]
+            for cell, flags in parts.items()
+        }
     plain = [cell for cell, listed in parts.items() if isinstance(cell, str) and listed is None]
     if separator is None:
         joiners, notes = _joiners(name, plain)
@@ -35,14 +40,21 @@ def parse_labels(
         uses.update(dict.fromkeys(labels[cell], count))
     spelling: dict[str, str] = {}
     for label, _ in uses.most_common():
-        spelling.setdefault(label.casefold(), label)
-    merged = [f"{a!r} as {b!r}" for a in uses if (b := spelling[a.casefold()]) != a]
-    notes += [f"labels that differ only in case are one class: {some(merged)}"] * bool(merged)
+        spelling.setdefault(same(label), label)
+    merged = [f"{a!r} as {b!r}" for a in uses if (b := spelling[same(a)]) != a]
+    notes += [
+        f"labels that differ only in case or spacing are one class; read {some(merged)}"
+    ] * bool(merged)
     final = {
-        cell: tuple(dict.fromkeys(spelling[label.casefold()] for label in found))
+        cell: tuple(dict.fromkeys(spelling[same(label)] for label in found))
         for cell, found in labels.items()
     }
     return [final[cell] for cell in cells], notes
+
+
+def same(name: str) -> str:
+    """What the spellings of one name have in common."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
 def some(items: Sequence[str], shown: int = 3) -> str:
@@ -63,6 +75,12 @@ def _listed(cell: Cell) -> Sequence[str] | None:
             return None
         return [str(item) for item in items] if isinstance(items, list | tuple) else None
     return None
+
+
+def _are_indicators(lists: Collection[Sequence[str] | None]) -> bool:
+    """Whether every list is a row of one 0/1 matrix, whose columns are the classes."""
+    widths = {len(flags or ()) for flags in lists}
+    return len(widths) == 1 and min(widths) > 1 and all(set(f or ()) <= {"0", "1"} for f in lists)
 
 
 def _tidy(labels: Sequence[str]) -> list[str]:

@@ -51,6 +51,7 @@ class _Row:
 
 def frame_sheet(frame: Any, reading: Reading, name: str = NAME) -> Sheet:
     """A DataFrame as a table, with its index first where that can give the ids."""
+    frame = frame.to_pandas() if hasattr(frame, "to_pandas") else frame  # Arrow and Polars
     if not frame.size:
         raise InputError(f"{name} is empty")
     index = frame.index
@@ -58,9 +59,10 @@ def frame_sheet(frame: Any, reading: Reading, name: str = NAME) -> Sheet:
     columns = [index.get_level_values(level) for level in range(index.nlevels)]
     columns += [column for _, column in frame.items()]
     is_counter = index.names == [None] and index.dtype.kind in "iu"
-    if (is_counter and not index.is_unique) or header[0] in header[index.nlevels :]:
+    has_role = any(header_score(header[:1], reading, role) for role in NAMES)
+    if (is_counter and not index.is_unique) or (has_role and header[0] in header[1:]):
         del header[0], columns[0]
-    elif not any(header_score(header[:1], reading, role) for role in NAMES):
+    elif not has_role:
         header[0] = ""  # whatever it is called, it names the rows
     values = (islice(column, SAMPLE) for column in columns)
     sample = [header, *(list(map(text_of, row)) for row in zip(*values))]

@@ -16,6 +16,7 @@ class Records:
     labels: Sequence[Cell] | None = None
     splits: Sequence[str] | None = None
     groups: Sequence[str] | None = None
+    numbered: bool = False  # whether the ids are only row numbers
 
     def __post_init__(self) -> None:
         if not all(self.ids):

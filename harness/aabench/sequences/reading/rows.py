@@ -5,7 +5,7 @@ from itertools import count, islice
 from statistics import median
 
 from aabench.errors import InputError
-from aabench.sequences.reading.columns import NAMES, Layout, find_layout, headerless_layout
+from aabench.sequences.reading.columns import NAMES, UNNAMED, Layout, find_layout, headerless_layout
 from aabench.sequences.reading.options import Reading
 from aabench.sequences.reading.records import Records
 from aabench.sequences.reading.tables import Sheet
@@ -28,6 +28,8 @@ def read_table(sheet: Sheet, reading: Reading, annotated: bool) -> Iterator[Reco
             layout.pick("sequence", cells) or [],
             *(layout.pick(role, cells) for role in ("label", "split", "group")),
         )
+        unnamed = "id" not in layout.columns or layout.header[layout.columns["id"]] in UNNAMED
+        records.numbered = unnamed and all(map(str.isdecimal, records.ids))
         _refuse_missing(records)
         yield records
 

@@ -50,7 +50,7 @@ class Source:
                 if len(rest) == MAX_LINE:
                     raise InputError(f"{self.name} has a line of over {MAX_LINE:,} characters")
                 if "\0" in block:
-                    raise UnicodeError
+                    raise InputError(f"{self.name} holds NUL bytes. Save it as {_FORMATS}.")
                 check_size(self.name, size := size + len(block) * self._whole)
                 block = block.replace("\ufeff", "")  # from files joined end to end
                 yield block if block.endswith("\n") else block + "\n"

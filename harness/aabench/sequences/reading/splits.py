@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from aabench.errors import InputError
 from aabench.sequences.dataset import TEST, TRAIN
+from aabench.sequences.reading.labels import same
 
 VALIDATION = "validation"
 WORDS = (
@@ -21,7 +22,7 @@ def is_split(cell: str) -> bool:
 
 
 def _name(cell: str) -> str:
-    text = cell.strip().casefold()
+    text = same(cell)
     if fold := _FOLD.fullmatch(text):
         return fold[1]
     if text in ("na", "n/a", "nan", "none", "null"):
@@ -60,7 +61,7 @@ def parse_splits(
 def parse_groups(cells: Sequence[str]) -> tuple[list[str] | None, list[str]]:
     """A group for each row, and notes. A row with an empty cell is a group of its own."""
     spelling: dict[str, str] = {}
-    groups = [spelling.setdefault(cell.strip().casefold(), cell.strip()) for cell in cells]
+    groups = [spelling.setdefault(same(cell), cell.strip()) for cell in cells]
     if not any(groups):
         return None, []
     alone = groups.count("")

@@ -112,9 +112,10 @@ def _below_titles(
     scores = [scorer(row) for _, row in sample]
     sample = sample[scores.index(max(scores)) if max(scores) else _count_titles(sample) :]
     margin = min(next(i for i, cell in enumerate(row) if cell.strip()) for _, row in sample)
+    edge = max(_extent(row) for _, row in sample)
     checked = _checked(name, chain(sample, rows), delimiter, named=max(scores) > 0)
-    if margin:
-        checked = ((number, row[margin:]) for number, row in checked)
+    if margin or edge < len(sample[0][1]):  # empty columns at the sides
+        checked = ((number, row[margin:edge]) for number, row in checked)
     sample = list(islice(checked, len(sample)))
     return Sheet(name, [row for _, row in sample], chain(sample, checked), max(scores))
 
