@@ -1,17 +1,18 @@
 """The conformance suite: whether an encoder keeps the contract that fair scores rest on."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from traceback import walk_tb
 from typing import Any, Literal
+
+from sklearn.base import clone
 
 from aabench.authoring import probes
 from aabench.authoring.examples import example_sets
 from aabench.authoring.probes import NotApplicable, Subject
-from aabench.building import Method, build_encoder, seeded
+from aabench.building import Method, build_encoder, fill_in, seeded
 from aabench.cache import Cache
-from aabench.contracts.joined import Joined
 from aabench.errors import InputError, TaskFailed, cause
 from aabench.execution.executor import Executor
 from aabench.execution.fingerprint import Fingerprints
@@ -91,25 +92,32 @@ def check(
         raise InputError("name an encoder to check, or a .py file that offers one")
     proteins = None if data is None else resolve(data, registry, Reading(**reading))
     outcomes = []
-    for method in [build_encoder(item, registry, tune=False) for item in given]:
+    for item in given:
+        try:
+            method = build_encoder(item, registry, tune=False)
+        except InputError as error:
+            if not _arose_in_clone(error):
+                raise
+            label = item if isinstance(item, str) else getattr(item, "__name__", "encoder")
+            outcomes.append(Outcome(label, "cloning", "FAIL", str(error)))
+            continue
         for label, estimator in _estimators(method):
             subject = Subject(estimator, *example_sets(estimator, proteins))
             outcomes += [Outcome(label, *found) for found in _examine(subject, timeout)]
     return Conformance(outcomes)
 
 
-def _estimators(method: Method) -> list[tuple[str, Any]]:
-    if len(method.points) == 1:
-        return [(method.label, _seeded(method.points[0].estimator))]
-    return [(point.label, _seeded(point.estimator)) for point in method.points]
+def _arose_in_clone(error: InputError) -> bool:
+    """An encoder that can't be cloned can't even be built, but that is its fault, not the user's."""
+    frames = walk_tb(error.__cause__.__traceback__) if error.__cause__ else ()
+    return any(frame.f_code is clone.__code__ for frame, _ in frames)
 
 
-def _seeded(encoder: Any) -> Any:
-    if isinstance(encoder, Joined):
-        return Joined([(label, _seeded(part)) for label, part in encoder.parts], encoder.scale)
-    with suppress(Exception):  # what can't be cloned fails that check
-        return seeded(encoder, 0)
-    return encoder
+def _estimators(method: Method) -> Iterator[tuple[str, Any]]:
+    """Each point of a sweep, seeded, and without a cache of its own to hide behind."""
+    for point in method.points:
+        estimator = fill_in(seeded(point.estimator, 0), "cache", default=True, value=False)
+        yield (point if len(method.points) > 1 else method).label, estimator
 
 
 def _examine(subject: Subject, timeout: float | None) -> list[tuple[str, Status, str]]:

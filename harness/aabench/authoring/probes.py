@@ -13,7 +13,6 @@ from aabench.contracts.encoder import fit_with_groups, learns
 from aabench.contracts.joined import Joined
 from aabench.errors import InputError, cause
 from aabench.evaluation.fitting import seed_globals
-from aabench.execution.describing import Description
 from aabench.sequences.alphabet import RESIDUES
 from aabench.sequences.dataset import Dataset
 
@@ -45,7 +44,6 @@ class Subject:
     test: Dataset
 
     def fitted(self, encoder: Any = None, train: Dataset | None = None) -> Any:
-        """Copied without `clone`, whose faults are for one check alone to find."""
         encoder, train = deepcopy(self.encoder) if encoder is None else encoder, train or self.train
         seed_globals(0)
         if isinstance(encoder, Joined):
@@ -137,15 +135,16 @@ def unusual(subject: Subject) -> str:
 
 
 def cloning(subject: Subject) -> str:
-    copy = clone(subject.encoder)
-    if Description(copy.get_params()).digest != Description(subject.encoder.get_params()).digest:
-        raise InputError("a clone has other parameters")
-    first = subject.encode(subject.fitted(copy))
-    require_same(features(subject), first, "a clone gave other features")
+    copy = subject.fitted(clone(subject.encoder))
+    first = subject.encode(copy)
     if learns(copy):
-        subject.fitted(clone(subject.encoder), subject.other_train)
+        other = subject.fitted(clone(subject.encoder), subject.other_train)
         fault = "fitting one clone changed another, so folds would leak into each other"
         require_same(first, subject.encode(copy), fault)
+        fault = "a clone remembers an earlier fit; keep what is learnt out of the parameters"
+        require_same(first, subject.encode(subject.fitted(clone(other))), fault)
+    else:
+        require_same(first, subject.encode(subject.fitted(clone(copy))), "a clone differs")
     return "a clone gives the same features, and shares no state"
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from aabench.cache import Cache, digest
 from aabench.execution.describing import Description
 from aabench.execution.origins import builtin_packages, is_users
-from aabench.execution.sources import Source, Sources, library_stamp, named_files
+from aabench.execution.sources import Source, Sources, filled_in, library_stamp, named_files
 from aabench.execution.watching import READ, WRITTEN, AccessLog
 
 _RESULT_SHAPING_FOLDERS = ("contracts", "sequences", "evaluation")
@@ -63,9 +63,10 @@ class Fingerprints:
         script = getattr(sys.modules["__main__"], "__file__", None)
         beside_script = [Path(script).parent] if script and script in description.strings else []
         named = named_files(description.strings, [Path.cwd(), *beside_script])
+        words = description.strings.union(*(source.strings for source in modules))
         for source in modules:
             folders = [Path(source.path).parent] + [Path.cwd()] * (not source.builtin)
-            named |= named_files(source.strings, folders)
+            named |= named_files(filled_in(source, words), folders)
         readers = [*description.code, *(source.path for source in modules if not source.builtin)]
         named -= self.accesses.paths(readers, WRITTEN)  # such as a log
         computed = self.accesses.paths(readers, READ) - named

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -15,6 +16,8 @@ from aabench.errors import InputError
 from aabench.execution.origins import builtin_packages, in_library, plugin_packages
 
 PLUGIN_FILE_PREFIX = "aabench_file_"  # of the module that a plugin file becomes
+HOLE = "\0"
+_FILE_PATTERN = re.compile(rf"[\w./-]*{HOLE}[\w-]*\.\w+")  # such as f"{name}.tsv"
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Source:
     text: bytes
     package_folders: tuple[str, ...] | None
     imports: frozenset[str]
-    strings: frozenset[str]  # its literals, which may name data files
+    strings: frozenset[str]  # its literals, which may name data files, with HOLE in f-strings
     builtin: bool
 
 
@@ -80,11 +83,17 @@ def named_files(strings: Iterable[str], folders: Iterable[Path]) -> set[str]:
     """The existing files that strings name, in the folders or in a subfolder that they name."""
     # os.path, unlike pathlib, answers False for every name that can't be a path.
     join, is_folder = os.path.join, os.path.isdir
-    names = [os.path.expanduser(s) for s in strings if "\0" not in s]  # noqa: PTH111
+    names = [os.path.expanduser(s) for s in strings if HOLE not in s]  # noqa: PTH111
     homes = {str(folder) for folder in folders}
     homes |= set(filter(is_folder, {join(home, name) for home in homes for name in names}))
     paths = {join(home, name) for home in homes for name in names}
     return set(map(os.path.abspath, filter(os.path.isfile, paths)))
+
+
+def filled_in(source: Source, words: set[str]) -> set[str]:
+    """A module's literals, and its f-strings of file names with each word in the hole."""
+    patterns = [string for string in source.strings if HOLE in string]
+    return {pattern.replace(HOLE, word) for pattern in patterns for word in words} | source.strings
 
 
 def may_be_path(value: object) -> bool:
@@ -130,7 +139,10 @@ def _parse(text: bytes, package: str) -> tuple[frozenset[str], frozenset[str]]:
         nodes = list(ast.walk(ast.parse(text)))
     except (SyntaxError, ValueError):  # reported with its line, if the module is ever imported
         nodes = []
-    literals = (node.value for node in nodes if isinstance(node, ast.Constant))
+    literals = [node.value for node in nodes if isinstance(node, ast.Constant)]
+    for parts in (node.values for node in nodes if isinstance(node, ast.JoinedStr)):
+        pattern = "".join(str(p.value) if isinstance(p, ast.Constant) else HOLE for p in parts)
+        literals += [pattern] * bool(_FILE_PATTERN.fullmatch(pattern))
     return frozenset(_imports(nodes, package)), frozenset(map(str, filter(may_be_path, literals)))
 
 

@@ -52,7 +52,7 @@ class Watch:
         if not is_users(path) or path.startswith(self._ignored):
             return
         readers = list(self._readers(sys._getframe(1), listing=event.startswith("os.")))
-        if readers and path.endswith(".pyc") and "__pycache__" in path:
+        if readers and path.endswith(f".{sys.implementation.cache_tag}.pyc"):
             raise FileNotFoundError(path)  # so Python reads the source instead
         flags = arguments[2] if event == "open" else 0
         kind = WRITTEN if flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL) else READ
