@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from aabench.compiling import compiled
 from aabench.limits import MAX_SEQUENCE_LENGTH
 from aabench.sequences.alphabet import AMBIGUOUS, RESIDUES, UNKNOWN, as_list, clean_all
 
@@ -39,24 +38,12 @@ def pack(sequences: Any) -> Batch:
 
 def _pack_clean(sequences: list[str]) -> Batch | None:
     try:
-        text = "".join(sequences).encode("ascii")
+        codes = bytearray("".join(sequences), "ascii").translate(_CODES)
     except (TypeError, UnicodeEncodeError):
         return None
     lengths = np.fromiter(map(len, sequences), np.int64, len(sequences))
-    codes, offsets, is_clean = _translate(np.frombuffer(text, np.uint8), lengths, _CODES)
-    return Batch(codes, offsets) if is_clean else None
-
-
-@compiled
-def _translate(text: np.ndarray, lengths: np.ndarray, table: np.ndarray) -> tuple[Any, Any, bool]:
-    codes = np.empty(len(text), np.uint8)
-    seen = 0
-    for i in range(len(text)):
-        codes[i] = table[text[i]]
-        seen |= table[text[i]]
-    is_clean = seen != _INVALID
+    if _INVALID in codes or not lengths.all() or lengths.max(initial=0) > MAX_SEQUENCE_LENGTH:
+        return None
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    for i in range(len(lengths)):
-        offsets[i + 1] = offsets[i] + lengths[i]
-        is_clean &= 0 < lengths[i] <= MAX_SEQUENCE_LENGTH
-    return codes, offsets, is_clean
+    np.cumsum(lengths, out=offsets[1:])
+    return Batch(np.frombuffer(codes, np.uint8), offsets)

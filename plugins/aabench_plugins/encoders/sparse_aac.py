@@ -6,7 +6,7 @@ from msgspec import Meta
 from sklearn.utils.validation import check_is_fitted
 
 from aabench import Batch, Encoder, InputError, compiled
-from aabench.toolkit import Count, Seed, pack
+from aabench.toolkit import Count, Seed, check_matrix, pack
 from aabench_plugins.kernels.ksvd import ksvd
 from aabench_plugins.kernels.omp import omp
 from aabench_plugins.kernels.windows import Windows
@@ -28,7 +28,7 @@ class SparseAAC(Encoder):
     window: Count = 35
     atoms: Sizes = (30, 50, 70)
     nonzeros: Annotated[int, Meta(ge=1, le=20)] = 4
-    iterations: Count = 30
+    iterations: Annotated[int, Meta(ge=1, le=1000)] = 30
     pooling: Literal["mean", "max"] = "mean"
     sample: Annotated[int, Meta(ge=1, le=WINDOWS_AT_ONCE)] | Literal["all"] = 20_000
     random_state: Seed = None
@@ -57,6 +57,7 @@ class SparseAAC(Encoder):
 
     def encode(self, batch: Batch) -> np.ndarray:
         check_is_fitted(self, "dictionaries_")
+        check_matrix(batch.size, sum(map(len, self.dictionaries_)))
         windows = Windows(batch, self.window)
         layers = [np.zeros((batch.size, len(atoms))) for atoms in self.dictionaries_]
         for owners, signals in windows.chunks():

@@ -52,8 +52,10 @@ def _correlate(
             for lag in range(lags):
                 if pairs[lag] and divisor > 1e-20:  # below that, a constant's rounding noise
                     later = values[lag + 1 :]
-                    if kind == GEARY:
-                        total = _squared_steps(values, later, known, known[lag + 1 :])
+                    if kind == GEARY and count == len(sequence):
+                        total = _squared_steps(values, later)
+                    elif kind == GEARY:
+                        total = _known_squared_steps(values, later, known, known[lag + 1 :])
                     else:
                         total = _dot(values, later)
                     found[row, scale, lag] = total / (pairs[lag] * divisor)
@@ -77,7 +79,15 @@ def _dot(earlier: np.ndarray, later: np.ndarray) -> float:
 
 
 @compiled
-def _squared_steps(
+def _squared_steps(earlier: np.ndarray, later: np.ndarray) -> float:
+    total = 0.0
+    for i in range(len(later)):
+        total += (earlier[i] - later[i]) * (earlier[i] - later[i])
+    return total
+
+
+@compiled
+def _known_squared_steps(
     earlier: np.ndarray, later: np.ndarray, known: np.ndarray, known_later: np.ndarray
 ) -> float:
     total = 0.0

@@ -24,7 +24,7 @@ def ksvd(
     for iteration in range(iterations):
         for signals in batches():
             chosen, coefficients, residuals = omp(signals, atoms, nonzeros)
-            used = _update(atoms, chosen, coefficients, residuals)
+            used = _update(atoms, *_by_atom(chosen, coefficients, size), residuals)
             if iteration < iterations - 1:
                 _replace_wasted(atoms, used, residuals)
     return atoms
@@ -46,47 +46,55 @@ def _replace_wasted(atoms: np.ndarray, used: np.ndarray, residuals: np.ndarray) 
 
 @compiled
 def _update(
-    atoms: np.ndarray, chosen: np.ndarray, coefficients: np.ndarray, residuals: np.ndarray
+    atoms: np.ndarray,
+    bounds: np.ndarray,
+    users: np.ndarray,
+    weights: np.ndarray,
+    residuals: np.ndarray,
 ) -> np.ndarray:
     """Refit each atom and its coefficients to what the others leave. Returns which are used."""
-    bounds, users, weights = _by_atom(chosen, coefficients, len(atoms))
-    used = np.zeros(len(atoms), np.bool_)
+    used, new = np.empty(len(atoms), np.bool_), np.empty(atoms.shape[1])
     for atom in range(len(atoms)):
-        old, uses = atoms[atom].copy(), range(bounds[atom], bounds[atom + 1])
-        new = old * (weights[bounds[atom] : bounds[atom + 1]] ** 2).sum()
-        for use in uses:
+        old, own = atoms[atom], weights[bounds[atom] : bounds[atom + 1]]
+        energy = _dot(own, own)
+        for d in range(len(new)):
+            new[d] = old[d] * energy
+        for use in range(bounds[atom], bounds[atom + 1]):
             residual, weight = residuals[users[use]], weights[use]
             for d in range(len(new)):
                 new[d] += weight * residual[d]
-        norm = np.sqrt((new * new).sum())
+        norm = np.sqrt(_dot(new, new))
         used[atom] = norm > 1e-20
         if not used[atom]:
             continue
-        new /= norm
-        kept = (old * new).sum()
-        for use in uses:
+        for d in range(len(new)):
+            new[d] /= norm
+        kept = _dot(old, new)
+        for use in range(bounds[atom], bounds[atom + 1]):
             residual, weight = residuals[users[use]], weights[use]
             refitted = weight * kept
             for d in range(len(new)):
                 refitted += residual[d] * new[d]
             for d in range(len(new)):
                 residual[d] += weight * old[d] - refitted * new[d]
-        atoms[atom] = new
+        for d in range(len(new)):
+            old[d] = new[d]
     return used
 
 
 @compiled
+def _dot(one: np.ndarray, other: np.ndarray) -> float:
+    total = 0.0
+    for i in range(len(one)):
+        total += one[i] * other[i]
+    return total
+
+
 def _by_atom(
     chosen: np.ndarray, coefficients: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The signals that use each atom, and their coefficients, by counting sort."""
-    bounds = np.zeros(size + 1, np.int64)
-    bounds[1:] = np.bincount(chosen.ravel(), minlength=size).cumsum()
-    free = bounds.copy()
-    users, weights = np.empty(chosen.size, np.int64), np.empty(chosen.size)
-    for signal in range(len(chosen)):
-        for step in range(chosen.shape[1]):
-            slot = free[chosen[signal, step]]
-            users[slot], weights[slot] = signal, coefficients[signal, step]
-            free[chosen[signal, step]] += 1
-    return bounds, users, weights
+    """Where each atom's uses start, and for each use its signal and coefficient."""
+    atoms = chosen.ravel().astype(np.min_scalar_type(size))  # small integers sort in linear time
+    order = np.argsort(atoms, kind="stable")
+    bounds = np.concatenate([[0], np.bincount(atoms, minlength=size).cumsum()])
+    return bounds, order // chosen.shape[1], coefficients.ravel()[order]

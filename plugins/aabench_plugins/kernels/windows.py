@@ -14,7 +14,7 @@ class Windows:
     """A batch's windows at stride 1, numbered from 0. A shorter sequence is one window."""
 
     def __init__(self, batch: Batch, size: int) -> None:
-        self.batch, self.size = batch, size
+        self.batch, self.size = batch, int(size)
         self.per_sequence = np.maximum(batch.lengths - size + 1, 1)
         self._first = np.concatenate([[0], self.per_sequence.cumsum()])
 
@@ -23,7 +23,11 @@ class Windows:
 
     def take(self, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For ascending window numbers: their sequences, and their residue frequencies."""
-        return _compositions(*self.batch, self._first, self.size, numbers)
+        owners, frequencies = np.empty(len(numbers), np.int64), np.empty((len(numbers), UNKNOWN))
+        if len(numbers):
+            owner = np.searchsorted(self._first, numbers[0], side="right") - 1
+            _compositions(*self.batch, self._first, self.size, numbers, owner, owners, frequencies)
+        return owners, frequencies
 
     def sample(self, count: int, rng: np.random.Generator) -> np.ndarray:
         return self.take(np.sort(rng.choice(len(self), min(count, len(self)), replace=False)))[1]
@@ -35,12 +39,16 @@ class Windows:
 
 @compiled
 def _compositions(
-    codes: np.ndarray, offsets: np.ndarray, first: np.ndarray, size: int, numbers: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    owners = np.empty(len(numbers), np.int64)
-    frequencies = np.empty((len(numbers), UNKNOWN))
-    tally = np.zeros(UNKNOWN + 1, np.int32)
-    owner = np.searchsorted(first, numbers[0], side="right") - 1
+    codes: np.ndarray,
+    offsets: np.ndarray,
+    first: np.ndarray,
+    size: int,
+    numbers: np.ndarray,
+    owner: int,
+    owners: np.ndarray,
+    frequencies: np.ndarray,
+) -> None:
+    tally = np.empty(UNKNOWN + 1, np.int32)
     for row, number in enumerate(numbers):
         while number >= first[owner + 1]:
             owner += 1
@@ -57,4 +65,3 @@ def _compositions(
         share = 1 / max(end - start - tally[UNKNOWN], 1)
         for code in range(UNKNOWN):
             frequencies[row, code] = tally[code] * share
-    return owners, frequencies
