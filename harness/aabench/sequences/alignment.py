@@ -49,6 +49,19 @@ def all_scores(sequences: Sequence[str], threads: int) -> np.ndarray:
     return scores
 
 
+def scores_against(queries: Sequence[str], targets: Sequence[str], threads: int) -> np.ndarray:
+    """Scores of queries by targets. Identical sequences score the maximum."""
+    database, aligner = pyopal.Database(list(map(_alignable, targets))), _aligner()
+
+    def align(query: str) -> np.ndarray:
+        scores = [hit.score for hit in aligner.align(_alignable(query), database)]
+        identical = [query == target for target in targets]
+        return np.where(identical, MAX_SCORE, np.minimum(scores, MAX_SCORE))
+
+    with ThreadPoolExecutor(threads) as pool:
+        return np.array(list(pool.map(align, queries)), np.uint16)
+
+
 def significant_pairs(sequences: Sequence[str], scores: np.ndarray) -> list[tuple[int, int]]:
     """Pairs below `MAX_E_VALUE` with the shorter one as the query, best score first."""
     lengths = np.array([len(sequence) for sequence in sequences], float)

@@ -1,12 +1,12 @@
 """From a name, a path or a table to a `Dataset`, whole or in batches."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from aabench.errors import InputError, unknown
 from aabench.notices import notify
@@ -35,7 +35,13 @@ def load(data: Any, *, plugins: PluginFiles = (), **reading: Any) -> Dataset:
     return resolve(data, Registry(plugins), Reading(**reading))
 
 
-def resolve(data: Any, registry: Registry, reading: Reading | None = None) -> Dataset:
+def resolve(
+    data: Any,
+    registry: Registry,
+    reading: Reading | None = None,
+    store: Callable[[list[str]], list[Any]] = list,
+) -> Dataset:
+    """`store` may put sequences away as they are read, and return what stands for them."""
     if isinstance(data, Dataset):
         return data
     if _is_registered(data, registry):
@@ -46,7 +52,8 @@ def resolve(data: Any, registry: Registry, reading: Reading | None = None) -> Da
         return replace(resolve(source() if callable(source) else source, registry), name=offer.name)
     reading, cleaner = reading or Reading(), Cleaner()
     name, runs = _read(data, registry, reading, whole=True)
-    cleaned = list(_checked(name, runs, cleaner))
+    checked = _checked(name, runs, cleaner)
+    cleaned = [replace(run, sequences=store(run.sequences)) for run in checked]
     return assemble(name, cleaned, reading, cleaner.notes)
 
 
@@ -106,12 +113,12 @@ def _batches(
     sequences: list[str] = []
     size = 0
     for more_ids, more in runs:
-        ends, start = np.cumsum([0, *map(len, more)]), 0
+        ends, start = [0, *accumulate(map(len, more))], 0
         while start < len(more):
             if ids and (size >= residues or len(ids) == BATCH_ROWS):
                 yield Dataset(name, ids, sequences, [()] * len(ids))
                 ids, sequences, size = [], [], 0
-            full = int(np.searchsorted(ends, ends[start] + residues - size))
+            full = bisect_left(ends, ends[start] + residues - size)
             stop = min(max(full, start + 1), start + BATCH_ROWS - len(ids), len(more))
             ids += more_ids[start:stop]
             sequences += more[start:stop]
