@@ -2,11 +2,11 @@ import importlib
 import sys
 
 import pytest
-from own_files import edit, folder, write  # noqa: F401
 
 import aabench
 from aabench import InputError
 from aabench.registry import Registry
+from own_files import edit, folder, write  # noqa: F401
 
 # ruff: noqa: F811
 CLASS = """

@@ -3,12 +3,12 @@ import subprocess
 import sys
 
 import pytest
-from own_files import folder, write  # noqa: F401
 
 import aabench
 from aabench import InputError
 from aabench.execution.origins import installed
 from aabench.registry import KINDS, Registry
+from own_files import folder, write  # noqa: F401
 
 # ruff: noqa: F811
 HEAVY = {"numpy", "scipy", "sklearn", "pandas", "numba", "torch", "matplotlib", "Bio", "pyarrow"}

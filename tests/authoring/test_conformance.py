@@ -5,8 +5,6 @@ from importlib.util import find_spec
 
 import numpy as np
 import pytest
-import synthetic
-from own_files import folder, write  # noqa: F401
 from sklearn.base import BaseEstimator
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.pipeline import make_pipeline
@@ -14,9 +12,11 @@ from sklearn.preprocessing import StandardScaler
 from typer.testing import CliRunner
 
 import aabench
+import synthetic
 from aabench import InputError
 from aabench.cli import make_app
 from aabench.registry import Registry
+from own_files import folder, write  # noqa: F401
 
 # ruff: noqa: F811
 CHECKS = ["shape", "finite", "determinism", "unusual", "cloning", "batch", "order", "stateless"]
@@ -193,19 +193,23 @@ def test_sound_encoders_pass(encoder):
 
 
 def builtin_specs():
-    """Language models at their smallest size."""
+    """Language models come at their smallest size, and last, so that they share a worker."""
+    specs = {}
     for offer in Registry().offers("encoders"):
         tags = offer.plugin.tags
         if offer.package == "aabench" and "file" not in tags:
             spec = offer.plugin.target if "recipe" in tags else offer.name
             spec = f"dipeptide@{spec}" if "wrapper" in tags else spec
-            yield pytest.param(re.sub(r"esm2(:[^+@]*)?", "esm2:model=8M", spec), id=offer.name)
+            specs[offer.name] = re.sub(r"esm2(:[^+@]*)?", "esm2:model=8M", spec)
+    return [pytest.param(specs[n], id=n) for n in sorted(specs, key=lambda n: "esm2" in specs[n])]
 
 
-@pytest.mark.parametrize("spec", [*builtin_specs(), "aac+r-aac", "pseaac:lam=1|2"])
-def test_every_builtin_passes(spec, missing):
-    if "esm2" in spec and not (find_spec("torch") and find_spec("transformers")):
-        missing("needs the esm extra")
+@pytest.mark.parametrize("spec", ["aac+r-aac", "pseaac:lam=1|2", *builtin_specs()])
+def test_every_builtin_passes(spec, missing, monkeypatch):
+    if "esm2" in spec:
+        if not (find_spec("torch") and find_spec("transformers")):
+            missing("needs the esm extra")
+        monkeypatch.delenv("AABENCH_OFFLINE")
     conformance = aabench.check(spec)
     assert conformance.passed, conformance
     assert sum(outcome.status == "ok" for outcome in conformance.outcomes) >= len(CHECKS)

@@ -2,12 +2,12 @@ import h5py
 import numpy as np
 import pandas as pd
 import pytest
-import synthetic
-from own_files import edit, write
 
 import aabench
+import synthetic
 from aabench import InputError
 from aabench_plugins.encoders import precomputed
+from own_files import edit, write
 
 IDS = ["007", "NA", "sp|P1|A/2"]
 VALUES = np.array([[1.5, -2], [0.25, 1e-3], [3, 4]])

@@ -4,13 +4,12 @@ import re
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 from textwrap import dedent
 
 import numpy as np
 import pytest
-import synthetic
-from own_files import edit, folder, write  # noqa: F401
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import make_pipeline
@@ -18,6 +17,7 @@ from sklearn.preprocessing import Normalizer
 
 import aabench
 import aabench_plugins
+import synthetic
 from aabench import InputError
 from aabench.cache import Cache
 from aabench.contracts.encoder import FunctionEncoder
@@ -26,6 +26,7 @@ from aabench.execution import fingerprint
 from aabench.execution.executor import Executor
 from aabench.execution.fingerprint import Fingerprints
 from aabench.registry import Registry
+from own_files import edit, folder, write  # noqa: F401
 
 # ruff: noqa: F811
 DATA = synthetic.dataset(24)
@@ -95,6 +96,7 @@ def test_a_file_that_a_parameter_names_is_in_the_key(folder, monkeypatch, hashed
     table = write(folder / "table", "1")
     encoder = FunctionEncoder(len, {"table": str(table)})
     before = key(encoder)
+    time.sleep(0.02)  # a tick of the file system's clock
     edit(table, "1", "2")
     assert key(encoder) != before
 
@@ -141,7 +143,7 @@ def test_what_a_frozen_or_captured_model_has_learnt_is_in_the_key():
 
 def test_what_cannot_travel_is_refused():
     lock = threading.Lock()
-    with pytest.raises(InputError, match="can't be sent to a worker.*lock"):
+    with pytest.raises(InputError, match=r"can't be sent to a worker.*lock"):
         key(lambda sequence: lock)
 
 
@@ -225,7 +227,7 @@ def test_a_code_hash_follows_the_source_and_not_the_folder(folder):
 
 
 COMPUTED = """
-    import importlib, os
+    import contextlib, importlib, tempfile
     from pathlib import Path
     import numba
 
@@ -239,6 +241,9 @@ COMPUTED = """
     def encode(sequence):
         with open(HERE / "calls.log", "a") as log:
             log.write("x")
+        with tempfile.NamedTemporaryFile() as scratch, contextlib.suppress(OSError):
+            Path(scratch.name).read_text()
+            (HERE / "OPTIONAL".lower()).read_text()
         parts = sum(float(path.read_text()) for path in (HERE / "parts").iterdir())
         return [frozen(), parts, importlib.import_module("HELPER".lower()).K]
 """
@@ -261,8 +266,10 @@ def test_workers_see_every_edit_and_an_unchanged_plugin_is_cached(folder):
         edit(file, "1", "2")
         keys.add(file_key(path))
         assert len(keys) == count
-    write(folder / "parts/b", "5")
-    assert file_key(path) not in keys
+    for name in ("parts/b", "optional"):
+        write(folder / name, "5")
+        assert file_key(path) not in keys
+        keys.add(file_key(path))
     assert found() == [2, 7, 2]
 
 

@@ -108,7 +108,7 @@ def check(
 
 
 def _arose_in_clone(error: InputError) -> bool:
-    """An encoder that can't be cloned can't even be built, but that is its fault, not the user's."""
+    """What can't be cloned can't even be built, but that is a failed check, not bad usage."""
     frames = walk_tb(error.__cause__.__traceback__) if error.__cause__ else ()
     return any(frame.f_code is clone.__code__ for frame, _ in frames)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from aabench.contracts.joined import Joined
 from aabench.errors import InputError
 from aabench.sequences.alphabet import RESIDUES
 from aabench.sequences.dataset import Dataset
@@ -37,5 +38,5 @@ def _made_up(rng: np.random.Generator, ids: list[str]) -> Dataset:
 
 
 def _known_ids(encoder: Any) -> list[str]:
-    parts = [part for _, part in getattr(encoder, "parts", [("", encoder)])]
+    parts = [part for _, part in encoder.parts] if isinstance(encoder, Joined) else [encoder]
     return next((list(part.known_ids()) for part in parts if hasattr(part, "known_ids")), [])

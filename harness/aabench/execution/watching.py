@@ -23,6 +23,7 @@ from aabench.execution.origins import is_users
 # The reader is a module's path, or the digest of code that travels by value.
 Access = tuple[str, str, str]  # reader, READ or WRITTEN, path
 READ, WRITTEN = "read", "written"
+_exists = os.path.exists  # unlike Path.exists, it never raises
 _EVENTS = frozenset({"open", "os.listdir", "os.scandir", "sqlite3.connect"})
 _IMPORTERS = ("importlib", "_frozen_importlib", "pkgutil")  # they list every folder on the path
 
@@ -34,7 +35,7 @@ class Watch:
         self._source_paths = set(source_paths)
         self._ignored = ("/proc/", "/sys/", "/dev/", str(cache_folder().absolute() / "aabench-"))
         self._seen: set[Access] = set()
-        self._new: list[Access] = []
+        self._new: list[tuple[Access, bool]] = []  # each with whether it sought a missing file
         is_users("")  # its first call opens files
         sys.addaudithook(self._audit)
         for dispatcher in (Dispatcher, UFuncDispatcher):
@@ -43,7 +44,7 @@ class Watch:
     def report(self) -> list[Access]:
         """What is new since the last report, without the temporary files."""
         new, self._new = self._new, []
-        return [access for access in new if os.path.exists(access[2])]  # noqa: PTH110
+        return [access for access, sought in new if sought or _exists(access[2])]
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event not in _EVENTS or not isinstance(arguments[0], str | bytes | os.PathLike):
@@ -58,7 +59,7 @@ class Watch:
         kind = WRITTEN if flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL) else READ
         for access in {(reader, kind, path) for reader in readers} - self._seen:
             self._seen.add(access)
-            self._new.append(access)
+            self._new.append((access, kind == READ and not _exists(path)))
 
     def _readers(self, frame: FrameType | None, listing: bool) -> Iterator[str]:
         """The users' code on the stack, unless a library is only setting itself up."""
