@@ -72,7 +72,7 @@ def read_dataset(path: Path) -> Dataset:
         class_order=tuple(manifest.classes),
         protocols=manifest.protocols,
         description=f"{manifest.summary}. {manifest.credit}.",
-        notes=rule_notes(written, sequences),
+        notes=rule_notes(written),
     )
 
 
@@ -101,4 +101,4 @@ def _fasta(text: str) -> Iterator[tuple[str, str]]:
     """(Accession, sequence). The files are fixed by their hashes, so their headers are known."""
     for header, sequence in re.findall(r"^>(\S+).*\n([^>]*)", text, re.MULTILINE):
         fields = header.split("|")
-        yield fields[{"gi": 3, "sp": 1, "tr": 1}.get(fields[0], 0)], "".join(sequence.split())
+        yield fields[3 if fields[0] == "gi" else min(1, len(fields) - 1)], "".join(sequence.split())

@@ -111,6 +111,7 @@ def test_published_sets(published, name, rows, distinct, labels):
     data = published(name)
     assert (len(data), data.truth.sum()) == (rows, labels)
     assert distinct in (None, len(set(data.sequences)))
+    assert len(set(zip(data.ids, data.sequences))) == len(set(data.ids))
 
 
 def test_deeploc_splits(published):

@@ -17,7 +17,7 @@ from processes import GATED, alive, callers, ps, start, wait_for
 
 @pytest.fixture
 def cluster(tmp_path):
-    """Yields the address and the workers' process ids. They have a folder and cache of their own."""
+    """Yields the address, the workers' process ids, and their own folder."""
     home = tmp_path / "cluster"
     (home / "CALLS").mkdir(parents=True)
     env = {name: str(home / name) for name in ("CALLS", "GATE", "AABENCH_CACHE")}

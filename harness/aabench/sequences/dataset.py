@@ -85,8 +85,12 @@ class Dataset:
     def labelled(self) -> "Dataset":
         """The rows that can be learnt from."""
         if len(self.classes) < 2:
-            found = f"only the class {self.classes[0]!r}" if self.classes else "no labels"
-            raise InputError(f"{self.name} has {found}; at least two classes are needed")
+            raise InputError(
+                f"{self.name} has only the class {self.classes[0]!r}; at least two are needed"
+                if self.classes
+                else f"{self.name} has no labels. Give a table of them with --labels, name their"
+                " column with --label-column, or use a folder with one file for each class."
+            )
         rows = [row for row, labels in enumerate(self.labels) if labels]
         if len(rows) == len(self):
             return self
