@@ -8,17 +8,15 @@ import numpy as np
 
 from aabench.cache import Cache
 from aabench.errors import InputError, unknown
-from aabench.execution.executor import count_jobs
 from aabench.plugin_files import PluginFiles
+from aabench.reporting.findings import COLUMNS, finding_tables, tidy_findings
 from aabench.reporting.formats import ROW_FORMATS, render_tables
-from aabench.reporting.tables import Table
 from aabench.sequences.alphabet import AMBIGUOUS, RESIDUES
 from aabench.sequences.dataset import TEST, TRAIN, Dataset
 from aabench.sequences.families import IDENTITY, Aligner, Relatives
 from aabench.sequences.loading import load
 from aabench.sequences.reading.labels import some
 
-SHOWN = 20  # sets of duplicates in a printed table
 ENOUGH_RESIDUES = 2_000  # here even W, at 1% of residues, is expected 20 times
 
 
@@ -39,44 +37,11 @@ class Inspection:
     def render(self, format: str = "table") -> str:
         """As table, csv, json, markdown or latex."""
         if format in ROW_FORMATS:
-            return ROW_FORMATS[format](("section", "item", "measure", "value"), self._tidy())
-        return render_tables([table for table in self._tables() if table.rows], format)
+            return ROW_FORMATS[format](COLUMNS, tidy_findings(self))
+        return render_tables([table for table in finding_tables(self) if table.rows], format)
 
     def __repr__(self) -> str:
         return self.render()
-
-    def _tidy(self) -> list[tuple[str, str, str, Any]]:
-        rows: list[tuple[str, str, str, Any]] = []
-        rows += [("summary", self.data.name, *finding) for finding in self.summary.items()]
-        for section, items in (("class", self.classes), ("split", self.splits)):
-            rows += [(section, item, *pair) for item in items for pair in items[item].items()]
-        rows += [("residue", letter, "count", count) for letter, count in self.residues.items()]
-        for section, sets in (("duplicate", self.duplicates), ("conflict", self.conflicts)):
-            for number, members in enumerate(sets, 1):
-                rows += [(section, self.data.ids[row], "set", number) for row in members]
-        return rows + [("note", self.data.name, "text", note) for note in self.notes]
-
-    def _tables(self) -> list[Table]:
-        data, total = self.data, sum(self.residues.values())
-        figures = [[name, f"{value:,}"] for name, value in self.summary.items()]
-        residues = [[r, f"{n:,}", f"{100 * n / total:.2f}"] for r, n in self.residues.items()]
-        worst_first = list(dict.fromkeys(map(tuple, (*self.conflicts, *self.duplicates))))
-        duplicates = [
-            [
-                some([data.ids[row] for row in rows]),
-                some(list(dict.fromkeys(";".join(data.labels[row]) or "-" for row in rows))),
-                "conflict" * (place < len(self.conflicts)),
-            ]
-            for place, rows in enumerate(worst_first[:SHOWN])
-        ]
-        more = [f"--format csv lists all {len(worst_first):,}."] * (len(worst_first) > SHOWN)
-        return [
-            Table(data.name, ["measure", "value"], figures, self.notes, frozenset({1})),
-            _counts("Classes", "class", self.classes),
-            _counts("Splits", "split", self.splits),
-            Table("Identical sequences", ["ids", "labels", "remark"], duplicates, more),
-            Table("Residues", ["residue", "count", "%"], residues, [], frozenset({1, 2})),
-        ]
 
 
 def inspect(
@@ -101,7 +66,7 @@ def inspect(
     data = load(data, plugins=plugins, **reading)
     if not len(data):
         raise InputError(f"{data.name} is empty")
-    relatives = Relatives(data, Cache(cache), count_jobs(jobs))
+    relatives = Relatives(data, Cache(cache), max(jobs or 0, 0))
     notes = [data.description, *(f"{note[0].upper()}{note[1:]}." for note in data.notes)]
     families = None
     if aligner or relatives.known:
@@ -230,12 +195,3 @@ def _cautions(
             " an encoder; compare it with -p family."
         )
     return cautions
-
-
-def _counts(title: str, item: str, findings: dict[str, dict[str, int]]) -> Table:
-    measures = list(dict.fromkeys(measure for counts in findings.values() for measure in counts))
-    rows = [
-        [name, *(f"{counts[measure]:,}" if measure in counts else "" for measure in measures)]
-        for name, counts in findings.items()
-    ]
-    return Table(title, [item, *measures], rows, [], frozenset(range(1, len(measures) + 1)))

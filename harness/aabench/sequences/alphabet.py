@@ -152,7 +152,7 @@ class Cleaner:
         return (note,) if rules else ()
 
 
-def rule_notes(written: Sequence[str], cleaned: Sequence[str] = ()) -> tuple[str, ...]:
+def rule_notes(written: Sequence[str]) -> tuple[str, ...]:
     """Says how many sequences the rules changed, or will count only in part."""
     cleaner = Cleaner()
     cleaner.count(written)

@@ -7,9 +7,9 @@ from typing import Any
 
 from aabench.errors import InputError, unknown
 from aabench.sequences.reading.options import NONE, Reading
-from aabench.sequences.reading.records import Cell
+from aabench.sequences.reading.records import Cell, Records
 from aabench.sequences.reading.splits import is_split
-from aabench.sequences.reading.tables import Row
+from aabench.sequences.reading.tables import Numbered, Row
 
 # In lower case, without spaces or punctuation. The first names come before the others.
 _NAMES = {
@@ -37,7 +37,16 @@ class Layout:
     indicators: list[int] = field(default_factory=list)  # a 0/1 column for each label
     has_header: bool = True
 
-    def pick(self, role: str, rows: Sequence[Any]) -> list[Any] | None:
+    def records(self, source: str, run: Sequence[Numbered]) -> Records:
+        """Ids are empty if no column holds them."""
+        numbers, rows = [number for number, _ in run], [row for _, row in run]
+        ids, sequences, labels, splits, groups = (
+            self._pick(role, rows) for role in ("id", "sequence", "label", "split", "group")
+        )
+        ids = list(map(str.strip, ids or ()))
+        return Records(source, "row", numbers, ids, sequences or [], labels, splits, groups)
+
+    def _pick(self, role: str, rows: Sequence[Any]) -> list[Any] | None:
         if role == "label" and self.indicators:
             return [self._indicated(row) for row in rows]
         column = self.columns.get(role)

@@ -74,7 +74,8 @@ def _parse(text: str, with_headers: bool) -> tuple[list[str], list[str], list[st
     heads = np.flatnonzero(initials == ord(">"))  # among the lines
     if _UNTIDY[initials].any() or _SPACE[codes[breaks[heads] + 2]].any():
         return _parse(_plain(text), with_headers)
-    flat, starts = text.replace("\n", ""), breaks - np.arange(len(breaks))
+    flat = text.encode().replace(b"\n", b"").decode()  # twice as fast as on the text itself
+    starts = breaks - np.arange(len(breaks))
     opens, bodies = starts[heads] + 1, starts[heads + 1]
     ends = np.append(opens[1:] - 1, len(flat))[: len(heads)]
     real = ends > opens  # a bare ">" is no record

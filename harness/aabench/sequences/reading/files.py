@@ -71,6 +71,6 @@ def read_folder(folder: Path, reading: Reading, whole: bool) -> Iterator[Records
                 records.ids = [f"{name}/{number}" for number in records.ids]
             if name.lower() not in WORDS:
                 records.labels = records.labels or [(name,)] * len(records.ids)
-            elif str(reading.column("split")).lower() != NONE:
+            elif (reading.column("split") or "").lower() != NONE:
                 records.splits = records.splits or [name] * len(records.ids)
             yield records

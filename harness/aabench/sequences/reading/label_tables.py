@@ -64,11 +64,7 @@ def _in_order(given: Any, count: int, reading: Reading) -> Annotations:
 
 def _records(sheet: Sheet, reading: Reading, ids: list[str]) -> Records:
     layout = _layout(sheet, reading, {alias for name in ids for alias in aliases(name)})
-    run = list(islice(sheet.rows, layout.has_header, None))
-    numbers, cells = [number for number, _ in run], [row for _, row in run]
-    names = [name.strip() for name in layout.pick("id", cells) or []]
-    columns = (layout.pick(role, cells) for role in ("label", "split", "group"))
-    return Records(sheet.name, "row", numbers, names, [], *columns)
+    return layout.records(sheet.name, list(islice(sheet.rows, layout.has_header, None)))
 
 
 def _layout(sheet: Sheet, reading: Reading, known: set[str]) -> Layout:

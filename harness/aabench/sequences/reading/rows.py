@@ -18,16 +18,8 @@ def read_table(sheet: Sheet, reading: Reading, annotated: bool) -> Iterator[Reco
     layout = _layout(sheet, reading, annotated)
     rows, positions = islice(sheet.rows, layout.has_header, None), count(1)
     while run := list(islice(rows, RUN)):
-        numbers, cells = zip(*run)
-        ids = layout.pick("id", cells) or map(str, islice(positions, len(run)))
-        records = Records(
-            sheet.name,
-            "row",
-            numbers,
-            list(map(str.strip, ids)),
-            layout.pick("sequence", cells) or [],
-            *(layout.pick(role, cells) for role in ("label", "split", "group")),
-        )
+        records = layout.records(sheet.name, run)
+        records.ids = records.ids or list(map(str, islice(positions, len(run))))
         unnamed = "id" not in layout.columns or layout.header[layout.columns["id"]] in UNNAMED
         records.numbered = unnamed and all(map(str.isdecimal, records.ids))
         _refuse_missing(records)

@@ -16,7 +16,7 @@ from aabench import limits
 from aabench.errors import InputError
 
 STDIN = "-"
-BLOCK = 2**18  # characters; small enough for the processor's cache
+BLOCK = 2**17  # characters; small enough for the processor's cache
 MAX_LINE = 2**24
 _COMPRESSIONS: dict[bytes, Any] = {
     rb"\x1f\x8b": gzip.open,
@@ -94,8 +94,8 @@ def check_size(name: str, size: int) -> None:
     if size > limits.MAX_INPUT_BYTES:
         raise InputError(
             f"{name} holds more than {limits.MAX_INPUT_BYTES:,} bytes, the limit for data that is"
-            " read whole. Use a part of it; `aabench encode` and `aabench predict` stream FASTA,"
-            " CSV and TSV of any size."
+            " read whole. Use a part of it. `aabench predict`, and `aabench encode` where it needs"
+            " no labels, stream FASTA, CSV and TSV of any size."
         )
 
 
