@@ -123,11 +123,12 @@ def _best_jackknife(
         block = Block(np.delete(np.arange(len(rows.X)), folds[fold]), [folds[fold]])
         return rows.truth[block.test], *predict_folds(models[setting], rows, block)
 
-    def count_errors(setting: int, fold: int) -> int:
-        truth, predicted, _ = scored(setting, fold)
-        return int((truth != predicted).any(axis=1).sum())
+    def trial(setting: int, fold: int) -> tuple[int, float]:
+        truth, predicted, scores = scored(setting, fold)
+        margins = scores[truth] - np.where(truth, -np.inf, scores).max(axis=1)
+        return int((truth != predicted).any(axis=1).sum()), margins.min()
 
-    best = race(count_errors, len(settings), len(folds))
+    best = race(trial, len(settings), len(folds))
     return [scored(best, fold) for fold in range(len(folds))]
 
 

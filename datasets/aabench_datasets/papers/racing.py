@@ -5,18 +5,21 @@ from collections.abc import Callable
 import numpy as np
 
 
-def race(count_errors: Callable[[int, int], int], settings: int, folds: int) -> int:
+def race(trial: Callable[[int, int], tuple[int, float]], settings: int, folds: int) -> int:
     """The setting with the fewest errors over all folds; the earliest on a tie.
 
-    Only the setting with the fewest errors so far moves on, so the first to finish can't be
-    beaten. It takes first the folds on which others failed, where a poor one falls behind soonest.
+    `trial(setting, fold)` gives the errors and the margin. Only the setting with the fewest errors
+    so far moves on, so the first to finish can't be beaten. Margins only save time: a setting
+    takes first the folds that others found hardest, where a poor one falls behind soonest.
     """
-    by_setting, by_fold = np.zeros(settings, int), np.zeros(folds, int)
-    left = np.ones((settings, folds), bool)
-    while left[leader := int(by_setting.argmin())].any():
-        fold = int(np.where(left[leader], by_fold, -1).argmax())
-        errors = count_errors(leader, fold)
-        by_setting[leader] += errors
-        by_fold[fold] += errors
+    errors, left = np.zeros(settings, int), np.ones((settings, folds), bool)
+    margins, tries = np.zeros(folds), np.zeros(folds)
+    while left[leader := int(errors.argmin())].any():
+        open_folds = np.flatnonzero(left[leader])
+        fold = int(open_folds[(margins / np.maximum(tries, 1))[open_folds].argmin()])
+        wrong, margin = trial(leader, fold)
+        errors[leader] += wrong
+        margins[fold] += margin
+        tries[fold] += 1
         left[leader, fold] = False
     return leader

@@ -88,7 +88,7 @@ def _like(printed: str, value: float | None) -> str:
 
 
 def _range(figure: Figure) -> str:
-    if figure.low is None:
+    if figure.low == figure.high:
         return ""
     return f"{_like(figure.printed, figure.low)} to {_like(figure.printed, figure.high)}"
 

@@ -8,6 +8,7 @@ from typing import Literal
 import msgspec
 
 from aabench.errors import InputError, TaskFailed
+from aabench.notices import notify
 from aabench.plugin_files import PluginFiles
 from aabench.registry import Registry
 from aabench.reproduction.claims import (
@@ -56,19 +57,21 @@ class Checked:
     pinned: float | None
     measured: float | None = None
     tolerance: float = 0.0
-    status: Literal["holds", "drifted", "not pinned", "failed", "not run"] = "not run"
+    status: Literal["holds", "drifted", "not pinned", "failed", "not run", "new", "changed"] = (
+        "not run"
+    )
     note: str = ""
 
     @property
     def wrong(self) -> bool:
-        return self.status not in ("holds", "not run")
+        return self.status in ("drifted", "not pinned", "failed")
 
     def __str__(self) -> str:
         name = f"{self.paper}: {self.metric} of {self.method} on {self.dataset}"
-        if self.status != "drifted":
+        if self.status not in ("drifted", "changed"):
             return f"{name}: {self.status}" + f" ({self.note})" * bool(self.note)
         allowed = f"tolerance {self.tolerance:.3g}" if self.tolerance else "pinned exactly"
-        return f"{name} drifted from {self.pinned:.10g} to {self.measured:.10g} ({allowed})"
+        return f"{name} {self.status} from {self.pinned:.10g} to {self.measured:.10g} ({allowed})"
 
 
 def subjects_of(papers: Papers, registry: Registry) -> list[Subject]:
@@ -135,19 +138,33 @@ def _compared(row: Checked, wanted: Wanted, tolerance: float) -> Checked:
     row.measured = round(measured.mean, DECIMALS)
     if row.pinned is None:
         return replace(row, status="not pinned", note="--update-pins pins it")
-    allowed = row.tolerance + NOISE * max(1, abs(row.pinned))
-    return replace(row, status="holds" if abs(row.measured - row.pinned) <= allowed else "drifted")
+    holds = _agree(row.pinned, row.measured, row.tolerance)
+    return replace(row, status="holds" if holds else "drifted")
 
 
-def write_pins(subjects: list[Subject], rows: list[Checked]) -> list[Path]:
-    """Pin what was measured. A figure that could not be measured keeps its pin."""
+def repin(subjects: list[Subject], rows: list[Checked]) -> list[Checked]:
+    """Rewrite the pins. A figure that could not be measured keeps its pin."""
     paths = {subject.file.name: pins_path(subject.file) for subject in subjects}
     contents = {name: PinsFile(VERSION, {}) for name in paths}
+    rows = list(map(_repinned, rows))
     for row in rows:
-        value = row.pinned if row.measured is None else row.measured
+        value = row.measured if row.status in ("new", "changed") else row.pinned
         if value is not None:
             methods = contents[row.paper].pins.setdefault(row.dataset, {})
             methods.setdefault(row.method, {})[row.metric] = value
     for name, path in paths.items():
         write_file(path, msgspec.json.format(msgspec.json.encode(contents[name])) + b"\n")
-    return list(paths.values())
+        notify(f"wrote {path}")
+    return rows
+
+
+def _repinned(row: Checked) -> Checked:
+    if row.measured is None:
+        return row
+    if row.pinned is None:
+        return replace(row, status="new", note="")
+    return row if _agree(row.pinned, row.measured, 0) else replace(row, status="changed")
+
+
+def _agree(pinned: float, measured: float, tolerance: float) -> bool:
+    return abs(measured - pinned) <= tolerance + NOISE * max(1, abs(pinned))

@@ -45,7 +45,7 @@ def write_report(reproduction: Reproduction, folder: Path) -> None:
 
 
 def render_check(rows: "list[Checked]", format: str) -> str:
-    """Counts by data set, with a line for each pin that is wrong; or every pin as a tidy row."""
+    """Counts by data set, with a line for each wrong or changed pin; or all as tidy rows."""
     from aabench.reproduction.pins import Checked
 
     if format in ROW_FORMATS:
@@ -53,5 +53,5 @@ def render_check(rows: "list[Checked]", format: str) -> str:
     counts = Counter((row.paper, row.dataset, row.status) for row in rows)
     header = ["paper", "dataset", "status", "figures"]
     lines = [[*place, str(count)] for place, count in counts.items()]
-    notes = [str(row) for row in rows if row.wrong]
+    notes = [str(row) for row in rows if row.wrong or row.status == "changed"]
     return render_tables([Table("Pins, at seed 0", header, lines, notes, frozenset([3]))], format)

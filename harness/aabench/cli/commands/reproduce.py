@@ -85,16 +85,15 @@ def _check(papers: Any, plugins: Any, format: str, jobs: int | None, update: boo
     registry = Registry(plugins)
     subjects = pins.subjects_of(papers, registry)
     rows = pins.check(subjects, registry, plugins, jobs)
+    unchecked = all(row.status == "not run" for row in rows)
+    if update and not unchecked:
+        rows = pins.repin(subjects, rows)
     print(printing.render_check(rows, format), end="", flush=True)
     for dataset, why in {row.dataset: row.note for row in rows if row.status == "not run"}.items():
         notify(f"could not check {dataset}: {why}")
-    if all(row.status == "not run" for row in rows):
+    if unchecked:
         notify("failed: nothing could be checked")
         raise Exit(1)
-    if update:
-        for path in pins.write_pins(subjects, rows):
-            notify(f"wrote {path}")
-    wrong = [row for row in rows if row.status == "failed" or (row.wrong and not update)]
-    if wrong:
+    if wrong := [row for row in rows if row.wrong]:
         notify(f"failed: {len(wrong)} of {len(rows)} figures don't hold")
         raise Exit(1)
