@@ -3,10 +3,12 @@
 from functools import cache
 
 import numpy as np
-from sklearn import config_context
-from sklearn.svm import SVC
+
+# SVC's own binding. On small sets SVC's input checks take several times as long as the solver.
+from sklearn.svm import _libsvm
 
 Machine = dict[str, np.ndarray]
+CACHE_MB = 600
 
 
 def squared_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -22,18 +24,17 @@ def train(X: np.ndarray, target: np.ndarray, C: float, gamma: float | None = Non
     classes = np.flatnonzero(np.bincount(target))
     if len(classes) < 2:
         return {"classes": classes, "support": classes[:0], "dual": np.zeros((0, 0))}
-    model = (
-        SVC(C=C, kernel="precomputed") if gamma is None else SVC(C=C, gamma=gamma, cache_size=600)
+    kernel = {"kernel": "precomputed"} if gamma is None else {"kernel": "rbf", "gamma": gamma}
+    _libsvm.set_verbosity_wrap(0)
+    support, _, counts, dual, intercept, *_ = _libsvm.fit(
+        np.ascontiguousarray(X), target.astype(float), C=C, cache_size=CACHE_MB, **kernel
     )
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        model.fit(X, target)
-    sign = -1 if len(classes) == 2 else 1  # scikit-learn flips a binary machine
     return {
         "classes": classes,
-        "support": model.support_,
-        "ends": model.n_support_.cumsum(),
-        "dual": sign * model.dual_coef_,
-        "intercept": sign * model.intercept_,
+        "support": support,
+        "ends": counts.cumsum(),
+        "dual": dual,
+        "intercept": intercept,
     }
 
 

@@ -61,7 +61,13 @@ class MLkNN(Classifier):
         if depth >= len(X) or depth * len(X) > MAX_LISTED_NEIGHBOURS:
             return None
         rows, ends = np.concatenate(folds), sizes.cumsum()
-        scores = _left_out(nearest(X, depth), truth, k, float(self.smoothing), rows, ends)
+        neighbours = nearest(X, depth)
+        votes, cited = truth[neighbours[:, :k]].sum(axis=1), neighbours[:, :k].ravel()
+        citing = np.argsort(cited) // k, np.bincount(cited + 1, minlength=len(X) + 1).cumsum()
+        whole = _histogram(votes, truth, k)
+        scores = _left_out(
+            neighbours, truth, votes, whole, *citing, rows, ends, float(self.smoothing)
+        )
         if not self.multilabel_:  # a class that lies wholly in a fold is unknown to its fit
             held = np.add.reduceat(truth[rows], ends - sizes, dtype=int)
             scores[np.repeat(held == truth.sum(axis=0), sizes, axis=0)] = -np.inf
@@ -120,39 +126,39 @@ def _vote(
 def _left_out(
     neighbours: np.ndarray,
     truth: np.ndarray,
-    k: int,
-    smoothing: float,
+    votes: np.ndarray,
+    whole: np.ndarray,
+    citing: np.ndarray,
+    citing_ends: np.ndarray,
     held_out: np.ndarray,
     ends: np.ndarray,
+    smoothing: float,
 ) -> np.ndarray:
-    """Taking a fold away changes only the votes of the rows that had a neighbour in it."""
+    """Taking a fold away changes only the votes of the rows that cite one of it as a neighbour."""
+    k = whole.shape[2] - 1
     absent = np.zeros(len(truth), np.bool_)
-    votes = np.empty(truth.shape, np.int64)
-    for row in range(len(truth)):
-        _vote(neighbours[row], absent, truth, k, votes[row])
-    whole = _histogram(votes, truth, k)
-    cited = neighbours[:, :k].copy().ravel()
-    citing = np.argsort(cited) // k
-    citing_ends = np.bincount(cited + 1, minlength=len(truth) + 1).cumsum()
+    recounted_for = np.zeros(len(truth), np.int64)
     scores = np.empty((len(held_out), truth.shape[1]))
-    recounted_for = np.full(len(truth), -1)
-    fresh = np.empty(truth.shape[1], np.int64)
-    for fold in range(len(ends)):
-        start = ends[fold - 1] if fold else 0
-        rows, histogram = held_out[start : ends[fold]], whole.copy()
-        absent[rows] = True
+    fresh = np.zeros(truth.shape[1], np.int64)
+    start = 0
+    for end in ends:
+        rows, histogram = held_out[start:end], whole.copy()
+        for row in rows:
+            absent[row] = True
         for row in rows:
             _count(histogram, votes[row], truth[row], -1)
             for other in citing[citing_ends[row] : citing_ends[row + 1]]:
-                if not absent[other] and recounted_for[other] != fold:
-                    recounted_for[other] = fold
+                if not absent[other] and recounted_for[other] != end:
+                    recounted_for[other] = end
                     _vote(neighbours[other], absent, truth, k, fresh)
                     _count(histogram, votes[other], truth[other], -1)
                     _count(histogram, fresh, truth[other], 1)
         posteriors = _posteriors(histogram, smoothing)
-        for place, row in enumerate(rows):
-            _vote(neighbours[row], absent, truth, k, fresh)
+        for place in range(start, end):
+            _vote(neighbours[held_out[place]], absent, truth, k, fresh)
             for label in range(len(fresh)):
-                scores[start + place, label] = posteriors[label, fresh[label]]
-        absent[rows] = False
+                scores[place, label] = posteriors[label, fresh[label]]
+        for row in rows:
+            absent[row] = False
+        start = end
     return scores
