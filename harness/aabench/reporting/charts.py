@@ -11,7 +11,7 @@ from aabench.reporting.tables import in_order, percent, shortened, with_interval
 from aabench.reproduction.outcome import Rung
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 346, 12, 226  # of the plotting area, in a picture of 360 by 270
-LETTER, LINE = 5.8, 11  # the room that a label's text takes
+LETTER, LINE = 6.4, 11  # the room that a label's text takes
 MOST_LABELS = 10
 SHORTEST_TIME = 1e-4
 

@@ -22,7 +22,7 @@ def to_document(results: Results) -> str:
         parts.append(verdicts_as_markdown(verdicts))
     parts += _shown(summaries.overview(results))
     parts.append(f"![The best entries on each data set, with 95% intervals]({FIGURE})\n")
-    parts += _folded("Mean rank across data sets", tables.mean_rank_table(results))
+    parts += _folded("Mean ranks", tables.mean_rank_table(results))
     for name, boards in results.by_dataset.items():
         parts += [f"## {escape(name)}\n", *_shown(tables.leaderboard(boards))]
         parts += _folded(

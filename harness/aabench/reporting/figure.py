@@ -82,6 +82,8 @@ def _panel(axes: Any, boards: list[Board], places: list[int]) -> None:
         label.set(style="italic" if entry.role == "baseline" else "normal")
         label.set(weight="normal" if entry.builtin else "bold")
     axes.set(xlim=(0, 100), ylim=(max(len(entries), 1) - 0.5, -0.5), frame_on=False, axisbelow=True)
+    for row in range(0, len(entries), 2):
+        axes.axhspan(row - 0.5, row + 0.5, color=INK, alpha=0.09, linewidth=0)
     axes.xaxis.set_major_formatter("{x:.0f}%")
     axes.tick_params(length=0, pad=6)
     axes.grid(axis="x", color=INK, alpha=0.25, linewidth=0.6)

@@ -57,7 +57,8 @@ def _confusions(boards: list[Board]) -> dict[str, dict[str, Any]]:
     found = {}
     for board in reversed(boards):
         truth = board.trial.truth.T.astype(float)
-        for entry in (standing.entry for standing in board.standings):
+        entries = (standing.entry for standing in board.standings)
+        for entry in sorted(entries, key=lambda entry: entry.role == "baseline"):
             if entry.predicted is not None and len(truth) <= MOST_CLASSES:
                 found[f"{entry.name}, {board.trial.protocol}"] = {
                     "sizes": truth.sum(axis=1).astype(int).tolist(),

@@ -115,7 +115,7 @@ def _notes(boards: list[Board]) -> list[str]:
     notes = [
         trial.description,
         f"{len(trial.ids):,} proteins held out. Brackets: 95% intervals from resampling {units}"
-        f"{caution}. *: can't be told from the leader.",
+        f"{caution}. *: can't be told from the leader, by a test corrected for all pairs.",
     ]
     if ranking.seeds > 1:
         notes.append(f"{ranking.seeds} seeds: the mean, with the lowest and the highest.")
