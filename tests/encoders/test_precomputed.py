@@ -38,10 +38,11 @@ WRITERS = {
     "row-numbers.csv": FRAME.reset_index(names="ID").to_csv,
     "id-last.csv": lambda p: FRAME.assign(id=IDS).to_csv(p, index=False),
     "labelled.csv": FRAME.assign(Label=[0, 1, 1], sequence="ACD").to_csv,
+    "noted.csv": FRAME.assign(note=["a kinase", "", "B12"]).to_csv,
     "commas.csv": lambda p: FRAME.to_csv(p, sep=";", decimal=","),
     "book.xlsx": FRAME.to_excel,
     "repeats.csv": pd.concat([FRAME, FRAME]).to_csv,
-    "messy.csv": table("\ufeffMine\r\n\r\nid,x,y,\r\n 007 ,1.5,-2,\r\n,,,\r\nNA,.25,1E-3,\r\n"
+    "messy.csv": table("\ufeffMine\r\n\r\nid,x,y,\r\n,m,s,\r\n 007 ,1.5,-2,\r\n,,,\r\nNA,.25,1E-3,\r\n"
                        "sp|P1|A/2,3,4,\r\nunused,,,"),
     "index.parquet": FRAME.to_parquet,
     "column.PARQUET": FRAME.reset_index(names="id").to_parquet,
@@ -90,12 +91,16 @@ def test_what_encode_writes_comes_back(tmp_path, suffix):
         ("f.csv", table(""), "empty"),
         ("f.csv", table("id,x\n"), "holds no features"),
         ("f.csv", table("id,label\na,1\n"), "holds no features"),
-        ("f.csv", table("id,x\na,high\n"), "x of a is 'high', not a plain number"),
+        ("f.csv", table("id,x\na,high\nb,2\n"), "x of a is 'high', not a plain number"),
         ("f.csv", table("id,x,y\na,1,\nb,1,2\n"), "y of a is empty"),
         ("f.csv", table("id,x\na,1\nb,2\na,1.01\n"), "lists a more than once"),
         ("f.csv", table('id,x\na,"1,234"\nb,2\n'), "decimals or thousands"),
         ("f.csv", table("id;x\na;1,5\nb;2.500\n"), "decimals or thousands"),
-        ("f.csv", table("id,x\nA,1\nB,2\n"), "no features for 2 of 2 ids: a, b. Its own ids are A"),
+        (
+            "f.csv",
+            table("id,x\nA,1\nB,2\n"),
+            "no features for 2 of 2 ids: a, b. Its own ids are 'A'",
+        ),
         ("f.npz", table("text"), "can't read the features in"),
         ("f.h5", table("text"), "can't read the features in"),
         ("f.parquet", table("text"), "can't read the features in"),
@@ -112,6 +117,12 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, writer, message):
     with pytest.raises(InputError, match=message) as caught:
         read(tmp_path / name, ["a", "b"])
     assert name in str(caught.value)
+
+
+def test_words_and_signs_that_are_numbers(tmp_path):
+    path = write(tmp_path / "f.csv", "id,x,y\na,True,\N{MINUS SIGN}2\nb,FALSE,3\n")
+    encoder = aabench.encoder("precomputed", path=path)
+    assert encoder.transform(["A", "A"], ids=["a", "b"]).tolist() == [[1, -2], [0, 3]]
 
 
 def test_many_missing_ids_are_counted(tmp_path):

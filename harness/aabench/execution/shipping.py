@@ -8,12 +8,14 @@ from typing import Any
 
 import cloudpickle
 
-_MEMOISED: type = type(cache(len))
+_MEMOISED: Any = type(cache(len))
 
 
 class Shipper(cloudpickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
-        if type(value) is _MEMOISED and not _importable(value):  # cloudpickle would only name it
+        if isinstance(value, _MEMOISED) and not _importable(
+            value
+        ):  # cloudpickle would only name it
             return _memoised, (value.__wrapped__, value.cache_parameters())
         return super().reducer_override(value)
 

@@ -4,19 +4,20 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from aabench import InputError
-from aabench.toolkit import check_matrix, read_rows
+from aabench.toolkit import check_matrix, notify, read_rows
 
 ID_COLUMNS = ("id", "accession", "entry", "protein_id", "original_id", "name", "samplename")
 # A label that entered as a feature would be the worst of leaks.
 NO_FEATURES = {"label", "labels", "class", "target", "sequence", "split", "group", "fold"}
-_EMPTY = {"", "na", "n/a", "#n/a", "null"}
+SAMPLE = 100  # rows that tell a column of text
+_WORDS = {"true": "1", "false": "0"} | dict.fromkeys(("", "na", "n/a", "#n/a", "null"), "nan")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 Take = Callable[[Sequence[int]], np.ndarray]
@@ -91,16 +92,25 @@ def _table(path: Path) -> FeatureFile:
         filled = max(column for column, cell in enumerate(first) if cell.strip())
         header, rows = ["id", *_numbered(filled)], chain([first], rows)
     key, columns = _columns(header)
+    sample = list(islice(rows, SAMPLE))
+    if notes := [c for c in columns if _is_text([row[c].strip() for row in sample])]:
+        notify(f"{path}: left out the text in {', '.join(header[column] for column in notes)}")
+        columns = [column for column in columns if column not in notes]
     names = [header[column] for column in columns]
     numbers = _Numbers(path, names)
     ids, vectors = [], []
-    for row in rows:
-        if row != header:
+    for row in chain(sample, rows):
+        if row[key].strip() and row != header:  # not units, nor a header that stands again
             ids.append(row[key])
             vectors.append(numbers.read(row[key], [row[column] for column in columns]))
             check_matrix(len(ids), len(names))
     numbers.refuse_ambiguity()
     return _in_memory(ids, names, np.array(vectors))
+
+
+def _is_text(cells: list[str]) -> bool:
+    words = {cell.lower() for cell in cells} - {"nan", "inf", *_WORDS}
+    return bool(words) and all(word[0].isalpha() for word in words)
 
 
 def _is_header(row: list[str]) -> bool:
@@ -136,7 +146,9 @@ class _Numbers:
             self.comma = self.comma or f"{place} is {cell!r}"
             self.surely_decimal |= not _THOUSANDS.fullmatch(cell)
         try:
-            return np.nan if cell.lower() in _EMPTY else float(cell.replace(",", "."))
+            return float(
+                _WORDS.get(cell.lower(), cell).replace(",", ".").replace("\N{MINUS SIGN}", "-")
+            )
         except ValueError:
             raise InputError(
                 f"{self.path}: {place} is {cell!r}, not a plain number. The table needs a column"

@@ -25,7 +25,8 @@ class Precomputed(StatelessEncoder):
 
     def prepare(self) -> None:
         super().prepare()
-        self._file()
+        if self.path is not None:
+            self._file()
 
     def known_ids(self) -> list[str]:
         return list(self._file().rows_of)
@@ -39,7 +40,7 @@ class Precomputed(StatelessEncoder):
         if missing := list(dict.fromkeys(name for name, rows in zip(wanted, found) if not rows)):
             raise InputError(
                 f"{self.path} has no features for {len(missing):,} of {len(set(wanted)):,} ids:"
-                f" {_some(missing, NAMED_IDS)}. Its own ids are {_some(self.known_ids(), 3)}."
+                f" {_some(missing, NAMED_IDS)}. Its own ids are {_some([*map(repr, file.rows_of)], 3)}."
             )
         check_matrix(len(wanted), len(file.names))
         for name, rows in zip(wanted, found):
