@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 import aabench
 from aabench import InputError
+from aabench.cache import Cache
 from aabench.cli import make_app
 from aabench.reproduction.outcome import Reproduction
 
@@ -110,7 +111,7 @@ def test_a_plugin_registers_a_paper(toy):
         ('"87.5%"', '["87.5%", "1"]', "one number for each value"),
         ("quoted = true", "qouted = true", "unknown field `qouted`"),
         ("quoted = true", "", "Theirs: accuracy needs an encoder"),
-        ("quoted = true", "quoted", "line 25"),
+        ("quoted = true", "quoted", "line 24"),
         ("accuracy =", "acuracy =", "Did you mean accuracy"),
         ("[a]", "[c]", "unknown class 'c'"),
         ('"aac"', '"aca"', "unknown encoder"),
@@ -166,9 +167,13 @@ def test_the_cache_serves_a_rerun_but_never_the_check(toy, monkeypatch):
     reproduce(toy, ladders=False)
     stale = {"truth": aabench.load(toy.with_suffix(".tsv")).truth}
     stale |= {"predicted": ~stale["truth"], "scores": stale["truth"] * 1.0}
-    monkeypatch.setattr(
-        "aabench.cache.Cache.get", lambda self, *key: stale if self.enabled else None
-    )
+    get = Cache.get
+
+    def spoilt(cache, section, key):
+        found = get(cache, section, key)
+        return stale if found and section == "predictions" else found
+
+    monkeypatch.setattr(Cache, "get", spoilt)
     assert reproduce(toy, ladders=False).figures[2].measured == 0
     assert reproduce(toy, ladders=False, cache=False).figures[2].measured == 7 / 8
     command(toy, "--check")

@@ -41,7 +41,7 @@ class Experiment(Struct, kw_only=True, forbid_unknown_fields=True):
             merged |= {"protocol": None, "procedure": None}
         merged |= {name: value for name in names if (value := getattr(self, name)) is not None}
         parameters = {} if merged["protocol"] else outer.parameters | self.parameters
-        return Experiment(**merged | {"parameters": parameters})
+        return Experiment(**merged | {"parameters": dict(sorted(parameters.items()))})
 
 
 class Printed(Struct, forbid_unknown_fields=True):
@@ -164,8 +164,7 @@ class ClaimsFile(Struct):
 
     def locate(self, dataset: str, registry: Registry) -> str:
         """A registered name, or else a path from this file's folder."""
-        beside = self.path.parent / dataset
-        return dataset if registry.has("datasets", dataset) else str(beside)
+        return dataset if registry.has("datasets", dataset) else str(self.path.parent / dataset)
 
 
 def read_versioned(path: Path, format: Any, kind: type, newest: int) -> Any:

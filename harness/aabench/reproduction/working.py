@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from aabench.building import seeded
+from aabench.building import fill_in, seeded
 from aabench.cache import Arrays, Cache, digest
 from aabench.contracts.encoder import features_of, fit_with_groups
 from aabench.errors import InputError, TaskFailed, cause
@@ -38,10 +38,13 @@ def work(agenda: Agenda, plugins: PluginFiles, workers: int | None, cache: bool)
 
 
 def _in_workers(jobs: list[Job], agenda: Agenda, workers: int | None, cache: Cache) -> None:
-    fingerprints, this_code = Fingerprints(), Path(__file__).read_bytes()
+    fingerprints, this_code = Fingerprints(cache), Path(__file__).read_bytes()
     pending = []
     for job in sorted(jobs, key=lambda job: -len(job.data)):  # so that workers finish together
-        call = (*agenda.call_of(job), job.parameters)
+        procedure, encoder, classifier = agenda.call_of(job)
+        if not cache.enabled:  # an encoder may have a cache of its own
+            fill_in(encoder, "cache", default=True, value=False)
+        call = procedure, encoder, classifier, job.parameters
         key = digest(fingerprints.key(call), job.data.digest, job.seed, this_code)
         job.result = cache.get("predictions", key) or {}
         if not job.result:
