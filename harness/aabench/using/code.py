@@ -21,6 +21,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from aabench.building import Method
+from aabench.contracts.against_rest import AgainstRest
 from aabench.contracts.encoder import FunctionEncoder
 from aabench.contracts.joined import Joined
 from aabench.errors import InputError
@@ -30,7 +31,12 @@ from aabench.execution.sources import PLUGIN_FILE_PREFIX
 from aabench.registry import Offer, Registry
 from aabench.using.aligning import Alignments
 
-OWN = {"function": FunctionEncoder, "joined": Joined, "alignments": Alignments}
+OWN = {
+    "function": FunctionEncoder,
+    "joined": Joined,
+    "alignments": Alignments,
+    "against-rest": AgainstRest,
+}
 _SKLEARN = (
     "calibration cluster cross_decomposition decomposition discriminant_analysis dummy ensemble"
     " feature_extraction feature_extraction.text feature_selection impute kernel_approximation"
@@ -116,9 +122,9 @@ class Code:
             else:
                 self.offers.append(self.registry.find(kind, name))
         hashes = {(now["kind"], now["name"].lower()): now["hash"] for now in self.records()}
-        return [
-            r["name"] for r in records if hashes.get((r["kind"], r["name"].lower())) != r["hash"]
-        ]
+        changed = [r for r in records if hashes.get((r["kind"], r["name"].lower())) != r["hash"]]
+        named = {record["from"] for record in changed if record["kind"] != "helper"}
+        return [r["name"] for r in changed if r["kind"] != "helper" or r["from"] not in named]
 
     def _offer_of(self, target: Any) -> Offer | None:
         """Loads no plugin but those in use, and those that are offered as this very target."""

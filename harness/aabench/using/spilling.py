@@ -46,9 +46,9 @@ class Spilled:
                 f"all of {data.name} is marked as test, so the encoder has nothing to learn from."
                 " Pass a trained --model, or --split-column none."
             )
-        labelled = len({label for row in rows for label in data.labels[row]}) > 1
+        labelled = len({label for row in rows.tolist() for label in data.labels[row]}) > 1
         if labelled:
-            rows = rows[[bool(data.labels[row]) for row in rows]]
+            rows = rows[[bool(data.labels[row]) for row in rows.tolist()]]
         rows = np.random.default_rng(seed).permutation(rows)[:SAMPLE_ROWS]
         sample = self._take(np.sort(rows[self._lengths[rows].cumsum() <= SAMPLE_RESIDUES]))
         return sample if labelled else replace(sample, labels=[()] * len(sample))

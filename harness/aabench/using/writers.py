@@ -23,8 +23,8 @@ from aabench.notices import notify
 from aabench.reporting.delimited import as_text
 from aabench.using.output import opened, scratch_beside
 
-ROW_GROUP_VALUES = 12_000_000
-MAX_COLUMN_CHUNKS = 200_000  # Parquet keeps a record of each in memory until the file is closed
+ROW_GROUP_VALUES, ROW_GROUP_ROWS = 30_000_000, 200_000
+MAX_COLUMN_CHUNKS = 200_000  # Parquet holds 1 kB for each until the file is closed
 
 
 @dataclass(frozen=True)
@@ -93,43 +93,44 @@ def _write_delimited(file: IO[bytes], batches: Iterable[Rows], separator: str) -
 def _write_parquet(file: IO[bytes], batches: Iterable[Rows]) -> None:
     import pyarrow.parquet as pq
 
-    tables = map(_arrow_table, _row_groups(batches))
+    tables = _row_groups(batches)
     first = next(tables)
-    options = {"use_dictionary": False, "write_statistics": False}
-    with pq.ParquetWriter(file, first.schema, **options) as writer:
-        writer.write_table(first)
-        del first
-        for groups, table in enumerate(tables, 2):
-            if groups * table.num_columns > MAX_COLUMN_CHUNKS:
+    with pq.ParquetWriter(file, first.schema, use_dictionary=False, write_statistics=False) as out:
+        for groups, table in enumerate(chain([first], tables), 1):
+            if groups > 1 and groups * table.num_columns > MAX_COLUMN_CHUNKS:
                 raise InputError(
                     f"so many proteins by {table.num_columns:,} columns are too many to stream"
                     " as Parquet. Write NPZ, CSV or LIBSVM, which take any number."
                 )
-            writer.write_table(table)
-            del table
+            out.write_table(table)
 
 
-def _row_groups(batches: Iterable[Rows]) -> Iterator[list[Rows]]:
-    group: list[Rows] = []
-    for rows in batches:
-        group.append(rows)
-        # An id in memory weighs about as much as ten numbers.
-        if sum(part.values.size + 10 * len(part.values) for part in group) >= ROW_GROUP_VALUES:
-            yield group
-            group = []
-    if group:
-        yield group
-
-
-def _arrow_table(group: list[Rows]) -> Any:
+def _row_groups(batches: Iterable[Rows]) -> Iterator[Any]:
+    """Arrow tables that share one buffer, so each must be written before the next is made."""
     import pyarrow as pa
 
-    first = group[0]
-    text = [[cell for rows in group for cell in rows.text[name]] for name in first.text]
-    columns = np.empty((len(first.names), len(text[0])), first.values.dtype)
-    np.concatenate([rows.values.T for rows in group], axis=1, out=columns)
-    group.clear()
-    return pa.table([*text, *columns], names=[*first.text, *first.names])
+    first = next(batches := iter(batches))
+    width = len(first.names)
+    size = min(ROW_GROUP_VALUES // width, ROW_GROUP_ROWS)
+    columns = np.empty((width, size), first.values.dtype)
+    text: dict[str, list[str]] = {name: [] for name in first.text}
+
+    def table() -> Any:
+        arrays = [*text.values(), *columns[:, : len(text["id"])]]
+        return pa.table(arrays, names=[*text, *first.names])
+
+    for rows in chain([first], batches):
+        start = 0
+        while start < len(rows.values):
+            if (filled := len(text["id"])) == size:
+                yield table()
+                text, filled = {name: [] for name in text}, 0
+            part = slice(start, min(start + size - filled, len(rows.values)))
+            columns[:, filled : filled + part.stop - start] = rows.values[part].T
+            for name, cells in text.items():
+                cells += rows.text[name][part]
+            start = part.stop
+    yield table()
 
 
 def _write_npz(file: IO[bytes], batches: Iterable[Rows]) -> None:
