@@ -49,10 +49,17 @@ def test_a_users_file_is_never_replaced(written, every_part, name):
     assert contents(written) == before
 
 
-def test_printed_scores_are_the_users_own(original, tmp_path):
-    shutil.copy(original / "scores.csv", tmp_path)
-    with pytest.raises(aabench.InputError, match="would replace scores"):
+@pytest.mark.parametrize("name", ["scores.csv", "results.npz"])
+def test_what_was_printed_or_saved_alone_is_the_users_own(original, tmp_path, name):
+    shutil.copy(original / name, tmp_path)
+    with pytest.raises(aabench.InputError, match=f"would replace {name}"):
         folder.check_folder(tmp_path)
+
+
+@pytest.mark.parametrize(("name", "out"), [("results.npz", "."), ("old.npz", "old-report")])
+def test_saved_results_alone_are_redrawn(original, tmp_path, name, out):
+    aabench.report(shutil.copy(original / "results.npz", tmp_path / name))
+    assert contents(tmp_path / out) == contents(original)
 
 
 def test_a_failure_leaves_the_old_report_whole(written, trial, results_of, monkeypatch):

@@ -142,6 +142,7 @@ def test_an_unusable_folder_is_refused_before_the_run(tmp_path, command, no_run,
         ("datasets = [", "study.toml: "),
         ("datasets = 'sample'\n[[run]]\n[[run]]\nencoders = 'nope'", "unknown encoder 'nope'"),
         ("datasets = 'sample'\n[[run]]\n[[run]]", "sample is in 2 runs"),
+        ("datasets = 'zd99'", "Did you mean zd98"),
         ("out = 'study.toml'", "not a folder"),
     ],
 )
@@ -159,6 +160,7 @@ def test_a_check_needs_a_report(tmp_path, no_run):
 
 def test_paths_start_at_the_study(tmp_path):
     (tmp_path / "f.csv").touch()
+    (tmp_path / "d.fa").touch()
     (tmp_path / "s.toml").write_text(
         "\ufeffdatasets = ['ZD98', 'd.fa']\r\nlabels = 'l.csv'\r\nout = 'o'\r\n"
         "encoders = ['f.csv', 'aac+x:path=f.csv,w=0.5', 'aac']\r\n"

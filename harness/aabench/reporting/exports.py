@@ -1,7 +1,7 @@
 """Tidy rows beyond the scores: the comparisons, the predictions, and the reproduced figures."""
 
 from collections.abc import Iterator, Sequence
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
@@ -49,7 +49,7 @@ def _labels(matrix: np.ndarray, classes: Sequence[str]) -> list[str]:
     packed = np.ascontiguousarray(np.packbits(matrix, axis=1))
     rows = packed.view(f"V{packed.shape[1]}").ravel()
     _, first, which = np.unique(rows, return_index=True, return_inverse=True)
-    names = [";".join(classes[i] for i in np.flatnonzero(row)) for row in matrix[first]]
+    names = [";".join(compress(classes, row)) for row in matrix[first]]
     return [names[index] for index in which.tolist()]
 
 

@@ -36,8 +36,11 @@ DRAWINGS = {
 NAMES = (saved.FILE, *HEADERS, *DRAWINGS)
 
 
-def check_folder(folder: Path) -> None:
-    """Refuse a folder that can't take a report, leaving it as it is."""
+def check_folder(folder: Path, redrawn: bool = False) -> None:
+    """Refuse a folder that can't take a report, leaving it as it is.
+
+    `redrawn` says that the report comes from the results saved in this very folder.
+    """
     nearest = next(p for p in (folder, *folder.absolute().parents) if p.exists() or p.is_symlink())
     if not nearest.is_dir():
         raise InputError(f"can't write a report to {folder}: {nearest} is not a folder")
@@ -47,7 +50,7 @@ def check_folder(folder: Path) -> None:
         raise InputError(f"can't write a report to {folder}: {error.strerror}") from error
     present = [name for name in NAMES if (folder / name).exists()]
     own = {name for name in present if _looks_ours(folder / name)}
-    if own <= set(HEADERS):  # alone, it is the user's copy of what a run printed
+    if not (redrawn or own & set(DRAWINGS)):  # the user printed or saved these
         own.clear()
     if foreign := [name for name in present if name not in own]:
         raise InputError(
@@ -89,9 +92,9 @@ def _files(results: Results) -> Iterator[tuple[str, str | bytes]]:
         yield name, draw(results)
 
 
-def write_folder(results: Results, folder: Path) -> None:
+def write_folder(results: Results, folder: Path, redrawn: bool = False) -> None:
     """No file is replaced until all are written. What an earlier report had besides, goes."""
-    check_folder(folder)
+    check_folder(folder, redrawn)
     if results.quoted is None:
         results.quoted = quoted_figures(Registry())
     stale = set(NAMES)

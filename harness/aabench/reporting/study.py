@@ -8,9 +8,9 @@ from zipfile import is_zipfile
 from aabench.errors import InputError
 from aabench.plugin_files import PluginFiles
 from aabench.reporting.checking import Outdated, differences
-from aabench.reporting.folder import check_folder
-from aabench.reporting.saved import load_results
-from aabench.reporting.study_file import read_study
+from aabench.reporting.folder import check_folder, write_folder
+from aabench.reporting.saved import FILE, load_results
+from aabench.reporting.study_file import default_out, read_study
 from aabench.results import Results
 
 
@@ -36,7 +36,9 @@ def report(
         if check:
             raise InputError(f"a check needs the study file to recompute from, not {path}")
         results = load_results(path, metrics, plugins=plugins)
-        results.write(out or (path if path.is_dir() else path.parent))
+        file = path / FILE if path.is_dir() else path
+        home = Path(out or (file.parent if file.name == FILE else default_out(file)))
+        write_folder(results, home, redrawn=(home / FILE).resolve() == file.resolve())
         return results
     from aabench.reporting.study_runs import compute  # a redraw is spared scikit-learn
 

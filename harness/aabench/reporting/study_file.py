@@ -67,7 +67,7 @@ def read_study(path: Path, more_plugins: PluginFiles = ()) -> Study:
     registry = Registry(plugins)
     shared = {key: value for key, value in top.items() if key in RUN_KEYS}
     return Study(
-        _under(home, top.get("out", f"{path.stem}-report")),
+        _under(home, top["out"]) if "out" in top else default_out(path),
         Output(**{key.name: top[key.name] for key in fields(Output) if key.name in top}),
         plugins,
         registry,
@@ -75,6 +75,10 @@ def read_study(path: Path, more_plugins: PluginFiles = ()) -> Study:
         top.get("reproduce", False),
         [_located(shared | run, home, registry) for run in runs],
     )
+
+
+def default_out(source: Path) -> Path:
+    return source.with_name(f"{source.stem}-report")
 
 
 def _checked(table: dict[str, Any], types: dict[str, Any]) -> dict[str, Any]:
@@ -97,7 +101,12 @@ def _located(run: dict[str, Any], home: Path, registry: Registry) -> dict[str, A
     """Paths start at the study's folder. Labels don't change with where the command is run."""
 
     def dataset(item: str) -> str:
-        return item if registry.has("datasets", item) else str(_under(home, item).absolute())
+        if registry.has("datasets", item):
+            return item
+        if not (path := _under(home, item).absolute()).exists():
+            names = (offer.name for offer in registry.offers("datasets"))
+            raise InputError(f"{unknown('data set', item, names)} Nor is there a file {path}.")
+        return str(path)
 
     def if_file(text: str) -> str:
         path = _under(home, text) if re.search(r"[./]", text) and len(text) < 250 else None
