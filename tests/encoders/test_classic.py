@@ -1,4 +1,6 @@
+import doctest
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -172,3 +174,13 @@ def test_bag_of_words_learns_from_fewer_windows_than_words():
     features = aabench.encoder("bag-of-words").fit_transform(["AAAA", "AAA", "CC"])
     assert features.max(axis=1).tolist() == [1, 1, 1]
     assert features[0].argmax() == features[1].argmax() != features[2].argmax()
+
+
+@pytest.mark.parametrize("name", aabench_encoders())
+def test_each_docstring_has_an_example_that_holds(name):
+    encoder = type(aabench.encoder(name))
+    (example,) = doctest.DocTestFinder(recurse=False).find(
+        encoder, globs=vars(import_module(encoder.__module__))
+    )
+    outcome = doctest.DocTestRunner().run(example)
+    assert outcome.attempted and not outcome.failed

@@ -24,7 +24,8 @@ def ksvd(
     for iteration in range(iterations):
         for signals in batches():
             chosen, coefficients, residuals = omp(signals, atoms, nonzeros)
-            used = _update(atoms, *_by_atom(chosen, coefficients, size), residuals)
+            uses = _by_atom(chosen, coefficients, size)
+            used = _update(atoms, *uses, residuals)
             if iteration < iterations - 1:
                 _replace_wasted(atoms, used, residuals)
     return atoms
@@ -94,7 +95,22 @@ def _by_atom(
     chosen: np.ndarray, coefficients: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Where each atom's uses start, and for each use its signal and coefficient."""
-    atoms = chosen.ravel().astype(np.min_scalar_type(size))  # small integers sort in linear time
-    order = np.argsort(atoms, kind="stable")
-    bounds = np.concatenate([[0], np.bincount(atoms, minlength=size).cumsum()])
-    return bounds, order // chosen.shape[1], coefficients.ravel()[order]
+    bounds = np.concatenate([[0], np.bincount(chosen.ravel(), minlength=size).cumsum()])
+    users, weights = np.empty(chosen.size, np.uint64), np.empty(chosen.size)
+    _deal(chosen, coefficients, bounds.copy(), users, weights)
+    return bounds, users, weights
+
+
+@compiled
+def _deal(
+    chosen: np.ndarray,
+    coefficients: np.ndarray,
+    free: np.ndarray,
+    users: np.ndarray,
+    weights: np.ndarray,
+) -> None:
+    for signal in range(len(chosen)):
+        for step in range(chosen.shape[1]):
+            slot = free[chosen[signal, step]]
+            users[slot], weights[slot] = signal, coefficients[signal, step]
+            free[chosen[signal, step]] += 1

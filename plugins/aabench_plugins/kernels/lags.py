@@ -49,6 +49,8 @@ def _sum_lags(
             a = b = c = d = e = f = 0.0
             for i in range(len(sequence) - first):
                 code = sequence[i]
+                if code > UNKNOWN:  # never, but an exit keeps the compiler from slow vector gathers
+                    break
                 a += table[code, later[i]]
                 b += table[code, later[i + 1]]
                 c += table[code, later[i + 2]]

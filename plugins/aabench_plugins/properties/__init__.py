@@ -20,12 +20,19 @@ NAMED = {  # a file, and the columns to keep
 
 @cache
 def shipped(name: str) -> Properties:
-    return read_properties(Path(__file__).with_name(f"{name}.tsv"))
+    """A table of this folder, whose rows are in the order of RESIDUES."""
+    columns = list(zip(*shipped_rows(name)))[1:]
+    return {title: list(map(float, values)) for title, *values in columns}
+
+
+def shipped_rows(name: str) -> list[list[str]]:
+    lines = Path(__file__).with_name(f"{name}.tsv").read_text().splitlines()
+    return [line.split() for line in lines if not line.startswith("#")]
 
 
 def pair_table(name: str) -> np.ndarray:
     """A shipped value for each ordered pair of residues."""
-    return np.array([shipped(name)[first] for first in RESIDUES])
+    return np.column_stack([shipped(name)[second] for second in RESIDUES])
 
 
 def is_named(given: Any) -> bool:
@@ -60,5 +67,7 @@ def standardised(properties: Properties) -> np.ndarray:
     for name, values in properties.items():
         if len(values) != len(RESIDUES) or not np.isfinite(values).all() or not np.ptp(values):
             raise InputError(f"property {name!r} needs 20 finite values that are not all equal")
+        if not 1e-100 < np.abs(values).max() < 1e100:
+            raise InputError(f"property {name!r} has values too large or too small to square")
     table = np.array(list(properties.values()), float).T
     return np.ascontiguousarray((table - table.mean(axis=0)) / table.std(axis=0))

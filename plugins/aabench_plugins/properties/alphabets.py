@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 
 from aabench import RESIDUES, InputError
+from aabench_plugins.properties import shipped_rows
 
 
 class Alphabet:
@@ -29,13 +29,8 @@ class Alphabet:
         return [joint.join(word) for word in product(self.names, repeat=length)]
 
 
-def _named() -> dict[str, Alphabet]:
-    lines = Path(__file__).with_name("alphabets.tsv").read_text().splitlines()
-    rows = [line.split() for line in lines if not line.startswith("#")]
-    return {"full": Alphabet(RESIDUES)} | {name: Alphabet(groups) for name, *groups in rows}
-
-
-ALPHABETS = _named()
+ALPHABETS = {"full": Alphabet(RESIDUES)}
+ALPHABETS |= {name: Alphabet(groups) for name, *groups in shipped_rows("alphabets")}
 
 
 def alphabet_of(given: str | Sequence[str]) -> Alphabet:
