@@ -1,7 +1,7 @@
 """Claims files: what a paper printed, and how to get each number again."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,7 +13,7 @@ from aabench.errors import InputError, unknown
 from aabench.registry import Registry
 
 VERSION = 1
-Papers = str | Path | list[str | Path] | tuple[str | Path, ...] | None
+Papers = str | Path | Sequence[str | Path] | None
 _NUMBER = re.compile(r"\s*(-?\d*\.?\d+)\s*(%?)\s*")
 
 
@@ -41,7 +41,8 @@ class Experiment(Struct, kw_only=True, forbid_unknown_fields=True):
             merged |= {"protocol": None, "procedure": None}
         merged |= {name: value for name in names if (value := getattr(self, name)) is not None}
         parameters = {} if merged["protocol"] else outer.parameters | self.parameters
-        return Experiment(**merged | {"parameters": dict(sorted(parameters.items()))})
+        merged["parameters"] = dict(sorted(parameters.items()))  # so that equal jobs look alike
+        return Experiment(**merged)
 
 
 class Printed(Struct, forbid_unknown_fields=True):

@@ -58,7 +58,7 @@ def _tally(paper: str, figures: list[Figure], notes: list[str]) -> Table:
 
 def _compared(figures: list[Figure]) -> Table:
     notes = list(dict.fromkeys(figure.note for figure in figures if figure.note))
-    columns = {
+    columns: dict[str, list[str]] = {
         "dataset": [f.dataset for f in figures],
         "method": [f.method for f in figures],
         "metric": [f.metric for f in figures],

@@ -75,9 +75,10 @@ def _through_run(jobs: list[Job], plugins: PluginFiles, workers: int | None, cac
         jobs=workers,
         cache=cache,
     ).trials
-    ranked = [entry for entry in trial.entries if entry.role != "point"]
+    ranked = {entry.encoder: entry for entry in trial.entries if entry.role != "point"}
     for job in jobs:
-        entry = next((entry for entry in ranked if entry.encoder == job.encoder), ranked[0])
+        # A classifier that needs no encoder has one entry for all.
+        entry = ranked[job.encoder] if len(ranked) > 1 else trial.entries[0]
         job.result = {"truth": trial.truth, "predicted": entry.predicted, "scores": entry.scores}
         job.error = entry.error
 
