@@ -2,6 +2,7 @@
 
 import inspect
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import (
@@ -36,6 +37,8 @@ class Component(BaseEstimator):
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         if inspect.get_annotations(cls) and "__init__" not in vars(cls):
+            with suppress(NameError):  # now, while the names of a script or notebook are at hand
+                cls.__annotations__ = inspect.get_annotations(cls, eval_str=True)
             dataclass(repr=False, eq=False)(cls)
 
     def validate(self) -> None:
