@@ -123,6 +123,7 @@ def test_signed_terms_that_cancel_the_divisor_stay_finite():
         ("qso:lags=100000", "lags=100000 is not valid"),
         ("qso:weight=1e308", "is not valid"),
         ("bag-of-words:words=4000,sample=500000", "Lower one of them"),
+        ("sparse-aac:atoms=4000,iterations=1000,sample=500000", "Lower one of them"),
         ("kmer:alphabet=murphy", "murphy10"),
         ("kmer:alphabet=AGV,ILFP", "left out: CDEHKMNQRSTWY"),
         ("kmer:alphabet=AGVILFPMWC,YTSHNQRKDEAX", "repeated: A; not residues: X"),

@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 
 from aabench import RESIDUES, Batch
-from aabench.toolkit import Lags
+from aabench.toolkit import Lags, check_matrix
 from aabench_plugins.encoders.by_properties import PropertyEncoder, Weight, pseudo_composition
 from aabench_plugins.kernels.lags import lag_means
 from aabench_plugins.properties import standardised
@@ -33,6 +33,7 @@ class PseAAC(PropertyEncoder):
         return lag_means(*batch, pair, self.lam)
 
     def encode(self, batch: Batch) -> np.ndarray:
+        check_matrix(batch.size, len(RESIDUES) + self.lam)
         terms = self.order_terms(batch, self.pair_values(standardised(self.table())))
         return pseudo_composition(batch, terms, self.weight)
 

@@ -15,6 +15,7 @@ Sizes = Annotated[
     tuple[Annotated[int, Meta(ge=1, le=4096)], ...], Meta(min_length=1, max_length=32)
 ]
 WINDOWS_AT_ONCE = 500_000
+MAX_CORRELATIONS = 500_000_000_000  # in one fit; several minutes
 
 
 class SparseAAC(Encoder):
@@ -32,6 +33,15 @@ class SparseAAC(Encoder):
     pooling: Literal["mean", "max"] = "mean"
     sample: Annotated[int, Meta(ge=1, le=WINDOWS_AT_ONCE)] | Literal["all"] = 20_000
     random_state: Seed = None
+
+    def validate(self) -> None:
+        super().validate()
+        work = sum(self.atoms) * self.nonzeros * self.iterations
+        if self.sample != "all" and work * self.sample > MAX_CORRELATIONS:
+            raise InputError(
+                f"atoms x nonzeros x iterations x sample is {work * self.sample:,}, and the limit"
+                f" is {MAX_CORRELATIONS:,}. Lower one of them."
+            )
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self.validate()
