@@ -22,6 +22,14 @@ def aabench_encoders() -> dict[str, Plugin]:
         "sparse-aac": _offer("sparse_aac:SparseAAC", "Pooled sparse codes of windows", "default"),
         "signals": _offer("signals.encoder:Signals", "Sorting signals, membrane helices, profiles"),
         "esm2": _offer("esm2:ESM2", "Pooled states of the ESM-2 language model (extra: esm)"),
+        "recommended": Plugin(
+            "signals+dde", "The recipe without a download; use with -c recommended", ("recipe",)
+        ),
+        "recommended-esm": Plugin(
+            "esm2:pools=mean,nterm,cls+signals",
+            "The recipe with ESM-2; use with -c recommended",
+            ("recipe",),
+        ),
         "repeated": _offer("repeated:Repeated", "Any encoder on repeated windows", "wrapper"),
         "nterm": _offer("regions:NTerminus", "Any encoder on the N-terminus", "wrapper"),
         "cterm": _offer("regions:CTerminus", "Any encoder on the C-terminus", "wrapper"),

@@ -1,5 +1,6 @@
 """ESM-2: Lin et al., Science 379:1123, 2023, doi:10.1126/science.ade2574."""
 
+import re
 from collections.abc import Sequence
 from importlib.util import find_spec
 from itertools import pairwise
@@ -55,11 +56,11 @@ class ESM2(StatelessEncoder):
                 "needs PyTorch and transformers. In the aabench folder, run: pip install '.[esm]'"
             )
         source = self._source()
-        self.stamp = _stamp(source)
         if not Path(source).is_dir():
             _check_hub_name(source)
         elif not Path(source, "config.json").is_file():
             raise InputError(f"{source} holds no config.json, so it is no saved model")
+        self.stamp = _stamp(source)
 
     def encode(self, batch: Batch) -> np.ndarray:
         text = _LETTERS[batch.codes].tobytes().decode()
@@ -127,8 +128,7 @@ def _stamp(source: str) -> str:
 def _check_hub_name(name: str) -> None:
     from huggingface_hub import try_to_load_from_cache
 
-    owner, _, rest = name.partition("/")
-    if not (owner[:1].isalnum() and rest and "/" not in rest):
+    if not re.fullmatch(r"\w+(?:[.-]\w+)*/\w+(?:[.-]\w+)*", name):
         raise InputError(
             f"model={name} is no size ({', '.join(LAYERS_BY_SIZE)}), no folder,"
             " and no name on the hub of the form owner/model"

@@ -1,0 +1,121 @@
+"""The recipes' classifier and decision rule."""
+
+from typing import Any
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve, solve, solve_triangular
+
+from aabench.toolkit import Count, NonNegative, Positive, Seed
+from aabench_plugins.classifiers.libsvm import squared_distances
+from aabench_plugins.classifiers.scaled import Scaled, lost_with, outside
+
+VALUES_AT_ONCE = 8_000_000
+
+
+class KernelRidge(Scaled):
+    """Kernel ridge regression on label sets; it predicts the set with the highest estimate.
+
+    The kernel is 1 + 1 / (1 + gamma d² / v), where v is the features' total variance. Its sharp
+    top lets a close relative decide, and its long tail serves proteins that have none. Estimates
+    are divided by the set's share of the training rows to the power `balance`. Past `landmarks`
+    rows, a random sample of that many carries the kernel (Nyström's method).
+    """
+
+    penalty: Positive = 0.1
+    gamma: Positive = 1.0
+    balance: NonNegative = 0.0
+    landmarks: Count = 5000
+    random_state: Seed = None
+
+    threshold = 0
+
+    def learn(self, X: np.ndarray, truth: np.ndarray) -> None:
+        rows, targets = self._prepared(X, X), self._targets(truth)
+        if len(rows) <= self.landmarks:
+            self.rows_, self.weights_ = rows, cho_solve(self._factored(rows), targets)
+        else:
+            rng = np.random.default_rng(self.random_state or 0)
+            self.rows_ = rows[np.sort(rng.choice(len(rows), self.landmarks, replace=False))]
+            self.weights_ = self._landmark_weights(rows, targets)
+        self.weights_ *= self._favour(targets.sum(axis=0))
+
+    def label_scores(self, X: np.ndarray) -> np.ndarray:
+        kernels = (self._kernel(self.scaled(X[part]), self.rows_) for part in self._parts(len(X)))
+        return np.vstack([self._by_label(kernel @ self.weights_) for kernel in kernels])
+
+    def predict_left_out(
+        self, X: Any, y: Any, folds: list[np.ndarray]
+    ) -> tuple[np.ndarray, np.ndarray] | None:
+        """What a refit without each fold predicts, in closed form. The scaler saw no fold."""
+        X, truth = self.start_fit(X, y)
+        shared = outside(folds, len(X))
+        if not shared.any() or len(X) > self.landmarks:
+            return None
+        rows, targets = self._prepared(X, X[shared]), self._targets(truth)
+        factor = self._factored(rows)
+        held = np.concatenate(folds)
+        columns = cho_solve(factor, (np.arange(len(X))[:, None] == held).astype(float))
+        estimates, counts = [], targets.sum(axis=0)
+        for fold, inverse in zip(folds, np.split(columns.T, np.cumsum(list(map(len, folds))))):
+            left = counts - targets[fold].sum(axis=0)
+            raw = targets[fold] - solve(inverse[:, fold], inverse @ targets)
+            estimates.append(np.where(left > 0, raw * self._favour(left), -np.inf))
+        scores = self._by_label(np.vstack(estimates))
+        if not self.multilabel_:
+            scores[lost_with(folds, truth)] = -np.inf
+        return self.decide(scores), scores
+
+    def _prepared(self, X: np.ndarray, training: np.ndarray) -> np.ndarray:
+        self.learn_scale(training)
+        variance = float(np.square(self.scaled(training)).sum()) / len(training)
+        self.gamma_ = self.gamma / (variance or 1.0)
+        return self.scaled(X)
+
+    def _targets(self, truth: np.ndarray) -> np.ndarray:
+        """A 0/1 column for each label set, those with earlier labels first."""
+        lacking, numbers = np.unique(~truth, axis=0, return_inverse=True)
+        self.label_sets_ = ~lacking
+        return (numbers.reshape(-1, 1) == np.arange(len(lacking))).astype(float)
+
+    def _favour(self, counts: np.ndarray) -> np.ndarray:
+        return (counts.sum() / np.maximum(counts, 1)) ** self.balance
+
+    def _kernel(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+        kernel = squared_distances(rows, others)
+        kernel *= self.gamma_
+        kernel += 1
+        np.reciprocal(kernel, out=kernel)
+        kernel += 1
+        return kernel
+
+    def _factored(self, rows: np.ndarray, penalty: float | None = None) -> Any:
+        kernel = self._kernel(rows, rows)
+        kernel[np.diag_indices(len(rows))] += penalty or self.penalty
+        return cho_factor(kernel.T, lower=True, overwrite_a=True, check_finite=False)
+
+    def _landmark_weights(self, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """Ridge regression on the kernel with the landmarks, whitened to keep it well posed."""
+        root = self._factored(self.rows_, penalty=1e-6)[0]
+        products = self.penalty * np.eye(len(root))
+        moments = np.zeros((len(root), targets.shape[1]))
+        for part in self._parts(len(rows)):
+            whitened = solve_triangular(root, self._kernel(rows[part], self.rows_).T, lower=True)
+            products += whitened @ whitened.T
+            moments += whitened @ targets[part]
+        weights = cho_solve(cho_factor(products.T, overwrite_a=True), moments)
+        return np.ascontiguousarray(solve_triangular(root, weights, lower=True, trans="T"))
+
+    def _parts(self, count: int) -> list[slice]:
+        step = max(1, VALUES_AT_ONCE // len(self.rows_))
+        return [slice(start, start + step) for start in range(0, max(count, 1), step)]
+
+    def _by_label(self, estimates: np.ndarray) -> np.ndarray:
+        """The best set with each label, less the best without it: positive for the winner's."""
+        estimates = estimates - 1e-8 * np.arange(estimates.shape[1])  # the earliest wins a tie
+        return np.column_stack(
+            [
+                estimates[:, has].max(axis=1, initial=-1)
+                - estimates[:, ~has].max(axis=1, initial=-1)
+                for has in self.label_sets_.T
+            ]
+        )
