@@ -93,6 +93,22 @@ def style_of(entry: Entry) -> str:
     return "baseline" if entry.role == "baseline" else "builtin" if entry.builtin else "own"
 
 
+def tracks(boards: list[Board]) -> tuple[Axis, list[list[tuple[float, ...]]]]:
+    """A leaderboard's axis, and each line's marks: series, value, low and high, in % of it."""
+    columns = [in_order(board, boards[-1]) for board in reversed(boards)]
+    ends = [end for column in columns for s in column if s.headline for end in _span(s.headline)]
+    axis = share_axis("", ends or [0, 1])
+
+    def placed(score: Score) -> list[float]:
+        values = score.value, *_span(score)
+        return [round(100 * (value - axis.low) / (axis.high - axis.low), 1) for value in values]
+
+    return axis, [
+        [(series % 8, *placed(s.headline)) for series, s in enumerate(line) if s.headline]
+        for line in zip(*columns)
+    ]
+
+
 def dataset_charts(boards: list[Board]) -> list[Chart]:
     ranking = boards[-1]
     sweeps = dict.fromkeys(point.entry.sweep for point in ranking.points)

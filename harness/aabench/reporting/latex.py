@@ -16,7 +16,6 @@ _SYMBOLS = (
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",
         "`": r"\textasciigrave{}",
-        "'": r"\textquotesingle{}",
         '"': r"\texttt{\char34}",
         "<": r"\textless{}",
         ">": r"\textgreater{}",
@@ -39,7 +38,7 @@ _ACCENTS = dict(
 
 def escape(text: str) -> str:
     escaped = "".join(map(_character, unicodedata.normalize("NFC", printable(text))))
-    return re.sub(r"([-,])(?=\1)", r"\1{}", escaped)  # no ligatures
+    return re.sub(r"([-,'])(?=\1)", r"\1{}", escaped)  # no ligatures
 
 
 def _character(character: str) -> str:
@@ -69,7 +68,7 @@ def _float(table: Table, start: int, last: bool) -> str:
     notes = [rf"\par\smallskip{{\footnotesize\raggedright {escape(' '.join(table.notes))}\par}}"]
     lines = [
         r"\begin{table}[htbp]",
-        r"\centering\small",
+        r"\centering\small\setlength{\tabcolsep}{3pt}",
         rf"\caption{{{escape(table.title)}{' (continued)' if start else ''}}}",
         r"\smallskip\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join(side[0] for side in table.alignments)}}}",

@@ -1,10 +1,9 @@
 """A report as one HTML page that needs no network, and results in a notebook."""
 
 from functools import cache
-from math import isnan
 from typing import Any
 
-from aabench.ranking.boards import Board, Score
+from aabench.ranking.boards import Board
 from aabench.reporting import charts, summaries, tables, verdicts
 from aabench.reporting.document import MARK
 from aabench.results import Results
@@ -31,25 +30,11 @@ def _templates() -> Any:
 
 def to_page(results: Results) -> str:
     template = _templates().get_template("page.html")
-    return template.render(results=results, mark=MARK, tracks=_tracks, confusions=_confusions)
+    return template.render(results=results, mark=MARK, confusions=_confusions)
 
 
 def to_notebook(results: Results) -> str:
     return _templates().get_template("notebook.html").render(results=results)
-
-
-def _tracks(boards: list[Board]) -> list[list[tuple[int, float, float, float]]]:
-    """For each line of a leaderboard, each protocol's series, value, low end and width, in %."""
-    columns = [tables.in_order(board, boards[-1]) for board in reversed(boards)]
-    return [
-        [(series % 8, *_in_percent(s.headline)) for series, s in enumerate(line) if s.headline]
-        for line in zip(*columns)
-    ]
-
-
-def _in_percent(score: Score) -> tuple[float, float, float]:
-    low, width = (score.value, 0) if isnan(score.low) else (score.low, score.high - score.low)
-    return round(100 * score.value, 1), round(100 * low, 1), round(100 * width, 1)
 
 
 def _confusions(boards: list[Board]) -> dict[str, dict[str, Any]]:
