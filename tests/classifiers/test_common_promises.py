@@ -54,7 +54,9 @@ FOLDS = [np.array([7]), np.array([0, 3, 30]), np.array([11, 12])]
 
 
 @pytest.mark.parametrize("multilabel", [False, True])
-@pytest.mark.parametrize(("name", "error"), [("logistic:C=1", 5e-3), ("kernel-ridge", 1e-7)])
+@pytest.mark.parametrize(
+    ("name", "error"), [("logistic:C=1", 5e-3), ("kernel-ridge:focus=0", 1e-7)]
+)
 def test_leaving_out_is_a_refit_under_a_scaler_that_saw_no_fold(name, error, multilabel):
     X, y = problem(multilabel)
     predicted, scores = aabench.classifier(name).predict_left_out(X, y, FOLDS)
@@ -64,7 +66,7 @@ def test_leaving_out_is_a_refit_under_a_scaler_that_saw_no_fold(name, error, mul
     for fold in FOLDS:
         rest = np.delete(X, fold, axis=0)
         model = aabench.classifier(name, scale=False)
-        if name == "kernel-ridge":
+        if hasattr(model, "gamma"):
             model.gamma *= rest.var(axis=0).sum() / X.shape[1]
         expected.append(model.fit(rest, np.delete(y, fold, axis=0)).predict_scored(X[fold]))
     assert np.array_equal(predicted, np.concatenate([each for each, _ in expected]))

@@ -1,36 +1,41 @@
 """The recipes' classifier and decision rule."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from msgspec import Meta
 from scipy.linalg import cho_factor, cho_solve, solve, solve_triangular
 
-from aabench.toolkit import Count, NonNegative, Positive, Seed
+from aabench.toolkit import Fraction, Positive, Seed
 from aabench_plugins.classifiers.libsvm import squared_distances
 from aabench_plugins.classifiers.scaled import Scaled, lost_with, outside
 
 VALUES_AT_ONCE = 8_000_000
+RARE = 0.02  # added to a label set's share, so that the rarest are not favoured without bound
 
 
 class KernelRidge(Scaled):
     """Kernel ridge regression on label sets; it predicts the set with the highest estimate.
 
-    The kernel is 1 + 1 / (1 + gamma d² / v), where v is the features' total variance. Its sharp
-    top lets a close relative decide, and its long tail serves proteins that have none. Estimates
-    are divided by the set's share of the training rows to the power `balance`. Past `landmarks`
-    rows, a random sample of that many carries the kernel (Nyström's method).
+    A column's part in the squared distance d² is weighted by the share of its variance that the
+    labels explain, to the power `focus`. The kernel is 1 + 1 / (1 + gamma d² / v), with v the total
+    variance: its sharp top lets a close relative decide, and its long tail serves proteins that
+    have none. `balance` favours rare sets. Past `landmarks` rows, a random sample of that many
+    carries the kernel (Nyström's method).
     """
 
-    penalty: Positive = 0.1
-    gamma: Positive = 1.0
-    balance: NonNegative = 0.0
-    landmarks: Count = 5000
+    penalty: Annotated[float, Meta(ge=1e-6)] = 0.1
+    gamma: Positive = 0.5
+    focus: Fraction = 0.5
+    balance: Fraction = 0.15
+    landmarks: Annotated[int, Meta(ge=1, le=20_000)] = 5000
     random_state: Seed = None
 
     threshold = 0
 
     def learn(self, X: np.ndarray, truth: np.ndarray) -> None:
-        rows, targets = self._prepared(X, X), self._targets(truth)
+        self._learn_metric(X, truth)
+        rows, targets = self.scaled(X), self._targets(truth)
         if len(rows) <= self.landmarks:
             self.rows_, self.weights_ = rows, cho_solve(self._factored(rows), targets)
         else:
@@ -46,12 +51,13 @@ class KernelRidge(Scaled):
     def predict_left_out(
         self, X: Any, y: Any, folds: list[np.ndarray]
     ) -> tuple[np.ndarray, np.ndarray] | None:
-        """What a refit without each fold predicts, in closed form. The scaler saw no fold."""
+        """What a refit without each fold predicts, in closed form. The metric saw no fold."""
         X, truth = self.start_fit(X, y)
         shared = outside(folds, len(X))
         if not shared.any() or len(X) > self.landmarks:
             return None
-        rows, targets = self._prepared(X, X[shared]), self._targets(truth)
+        self._learn_metric(X[shared], truth[shared])
+        rows, targets = self.scaled(X), self._targets(truth)
         factor = self._factored(rows)
         held = np.concatenate(folds)
         columns = cho_solve(factor, (np.arange(len(X))[:, None] == held).astype(float))
@@ -65,11 +71,15 @@ class KernelRidge(Scaled):
             scores[lost_with(folds, truth)] = -np.inf
         return self.decide(scores), scores
 
-    def _prepared(self, X: np.ndarray, training: np.ndarray) -> np.ndarray:
-        self.learn_scale(training)
-        variance = float(np.square(self.scaled(training)).sum()) / len(training)
-        self.gamma_ = self.gamma / (variance or 1.0)
-        return self.scaled(X)
+    def _learn_metric(self, X: np.ndarray, truth: np.ndarray) -> None:
+        self.learn_scale(X)
+        rows = self.scaled(X)
+        squares = np.einsum("ij,ij->j", rows, rows)
+        between = 1 / np.maximum(truth.sum(axis=0), 1) @ (truth.T.astype(float) @ rows) ** 2
+        explained = np.divide(between, squares, out=np.zeros_like(squares), where=squares > 0)
+        weights = np.maximum(explained, 1e-6) ** self.focus
+        self.factor_ *= np.sqrt(weights)
+        self.gamma_ = self.gamma / (float(squares @ weights) / len(X) or 1.0)
 
     def _targets(self, truth: np.ndarray) -> np.ndarray:
         """A 0/1 column for each label set, those with earlier labels first."""
@@ -78,7 +88,7 @@ class KernelRidge(Scaled):
         return (numbers.reshape(-1, 1) == np.arange(len(lacking))).astype(float)
 
     def _favour(self, counts: np.ndarray) -> np.ndarray:
-        return (counts.sum() / np.maximum(counts, 1)) ** self.balance
+        return (counts / counts.sum() + RARE) ** -self.balance
 
     def _kernel(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
         kernel = squared_distances(rows, others)
