@@ -175,6 +175,24 @@ def test_a_missing_or_changed_plugin_is_named(source, tmp_path, capsys):
             aabench.load_model(path, plugins=moved)
 
 
+PIPELINE = """
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.pipeline import make_pipeline
+
+encoder = make_pipeline(CountVectorizer(analyzer=lambda text: list(text)))
+"""
+
+
+def test_what_train_saves_can_be_found_again(tmp_path):
+    plugin, path = tmp_path / "mine.py", tmp_path / "model"
+    plugin.write_text(PIPELINE)
+    expected = aabench.train(DATA, "mine", "knn:k=3", path, plugins=plugin).predict(NEW)
+    assert aabench.load_model(path, plugins=plugin).predict(NEW).equals(expected)
+    plugin.write_text(TRANSFORMER.replace("analyzer=_pairs", "analyzer=lambda text: list(text)"))
+    with pytest.raises(InputError, match=r"<lambda> in Mine\.words_"):
+        aabench.train(DATA, "mine", "knn:k=3", path, plugins=plugin)
+
+
 def test_a_function_from_python_is_handed_over_again(tmp_path):
     def composition(sequence):
         return [sequence.count(residue) for residue in "AGM"]

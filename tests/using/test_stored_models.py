@@ -28,6 +28,7 @@ MODELS = {  # name: (several labels, encoder, classifier)
     "logistic": (False, "grouped", "logistic"),
     "logistic-several": (True, "grouped", "logistic"),
     "forest": (True, "grouped", "forest:trees=3"),
+    "kernel-ridge": (True, "grouped", "kernel-ridge"),
     "commonest": (False, None, "commonest"),
     "length": (False, None, "length"),
     "best-hit": (False, None, "best-hit"),

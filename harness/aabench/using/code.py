@@ -5,8 +5,7 @@ A file names a class or function by a short reference, never by a path to import
     ["aabench", NAME]            one of `OWN`
     ["library", MODULE, NAME]    a public estimator of a module in `LIBRARIES`, or a numpy ufunc
     [KIND, NAME]                 a registered encoder or classifier
-    ["helper", NAME]             something that the user's plugin files define, an estimator that
-                                 lies beside a plugin, or an object that the caller hands over
+    ["helper", NAME]             what a plugin is built from, or what the user's own files define
 """
 
 import inspect
@@ -62,13 +61,13 @@ class Code:
 
     registry: Registry
     offers: list[Offer]
-    given: list[Any] = field(default_factory=list)  # functions and classes passed in from Python
+    given: list[Any] = field(default_factory=list)  # functions and estimators passed from Python
     helpers: dict[str, Any] = field(default_factory=dict)  # those referred to so far
 
     @classmethod
-    def of_methods(cls, methods: Iterable[Method], registry: Registry) -> Self:
+    def of_methods(cls, methods: Iterable[Method], registry: Registry, given: list[Any]) -> Self:
         offers = [o for method in methods for o in method.offers if "recipe" not in o.plugin.tags]
-        return cls(registry, list({(o.kind, o.name): o for o in offers}.values()))
+        return cls(registry, list({(o.kind, o.name): o for o in offers}.values()), given)
 
     def refer(self, target: Any) -> Reference:
         """The reference to a class or a function."""
@@ -83,7 +82,8 @@ class Code:
             if not any(offer is known for known in self.offers):
                 self.offers.append(offer)
             return [offer.kind, offer.name]
-        if name and self._is_helper(target) and self.helpers.setdefault(name, target) is target:
+        if name and self.find(["helper", name]) is target:  # so loading will find it too
+            self.helpers[name] = target
             return ["helper", name]
         raise Unsaveable(f"{home}.{name}" if name else repr(target))
 
@@ -137,22 +137,21 @@ class Code:
         )
         return next((o for o in (*self.offers, *others) if _code_of(o.load()) is target), None)
 
-    def _is_helper(self, target: Any) -> bool:
-        """The user's own code can be handed over again; an installed library's must be at hand."""
-        return _is_users(target) or any(target is helper for helper in self._helpers_at_hand())
-
     def _helpers_at_hand(self) -> Iterator[Any]:
+        offered = [offer.load() for offer in self.offers]
         yield from map(_code_of, self.given)
+        for target in (*self.given, *offered):
+            if isinstance(target, BaseEstimator):
+                yield from filter(_is_users, map(_code_of, target.get_params().values()))
         offers = (offer for kind in KINDS for offer in self.registry.offers(kind))
         files = {str(Path(offer.package).resolve()) for offer in offers if offer.from_file}
         for name, module in list(sys.modules.items()):
             if name.startswith(PLUGIN_FILE_PREFIX) and module.__file__ in files:
                 yield from filter(_is_users, vars(module).values())
-        for offer in self.offers:
-            home = getattr(_code_of(offer.load()), "__module__", None) or ""
-            for value in vars(sys.modules[home]).values() if home in sys.modules else ():
-                if _is_estimator(value) and _top(value.__module__) == _top(home):
-                    yield value
+        for target in map(_code_of, self.given):
+            yield from filter(_is_users, _beside(target))
+        for target in map(_code_of, offered):
+            yield from (v for v in _beside(target) if _is_estimator(v) and _top(v) == _top(target))
 
 
 def _from_library(module: str, name: str) -> Any:
@@ -185,8 +184,14 @@ def _file(target: Any) -> str:
     return getattr(sys.modules.get(target.__module__), "__file__", None) or ""
 
 
-def _top(module: str) -> str:
-    return module.partition(".")[0]
+def _beside(target: Any) -> list[Any]:
+    """All that its module defines or imports."""
+    module = sys.modules.get(getattr(target, "__module__", None) or "")
+    return list(vars(module).values()) if module else []
+
+
+def _top(target: Any) -> str:
+    return str(target.__module__).partition(".")[0]
 
 
 def _origin(offer: Offer) -> str:

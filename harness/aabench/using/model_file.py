@@ -76,8 +76,8 @@ def write_model(model: Model, path: str | Path) -> None:
         what = error if isinstance(error, Unsaveable) else "an object that refers to itself"
         raise InputError(
             f"can't save {model.name}: it holds {what}. A model file takes only numbers, text,"
-            " arrays, containers and estimators made of those. Keep what is learnt in such"
-            " attributes, or use a built-in instead."
+            " arrays, containers, estimators made of those, and functions that a plugin file"
+            " defines at its top level. Keep what is learnt in those, or use a built-in instead."
         ) from error
 
 

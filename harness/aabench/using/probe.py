@@ -14,6 +14,7 @@ from aabench.sequences.dataset import Dataset
 LENGTH_QUANTILES = (0, 0.25, 0.5, 0.75, 0.95)
 SHARE_OF_SPREAD = 1e-3  # a feature may move this far: more than rounding on another machine does
 ROUNDING = 1e-6
+SPREAD_ROWS = 2000
 
 Classify = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 
@@ -22,7 +23,7 @@ Classify = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 class Probe:
     sequences: list[str]
     inputs: np.ndarray  # what the classifier got for them
-    spread: np.ndarray  # of each feature, over all training proteins
+    spread: np.ndarray  # of each feature, over the training proteins
     names: list[str]  # of the features, if they are looked up by id
     predicted: np.ndarray
     scores: np.ndarray
@@ -38,7 +39,8 @@ class Probe:
         if encoder is None:
             inputs, spread = np.array(sequences, object), np.zeros(0)
         else:
-            inputs, spread = features_of(encoder, sequences, picked.ids), X.std(axis=0)
+            inputs = features_of(encoder, sequences, picked.ids)
+            spread = X[:: len(X) // SPREAD_ROWS + 1].std(axis=0)
         names = names_of(encoder, X.shape[1]) if getattr(encoder, "needs_ids", False) else []
         return cls(sequences, inputs, spread, names, *classify(inputs))
 

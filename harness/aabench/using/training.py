@@ -80,7 +80,8 @@ def train(
     proteins = _training_rows(resolve(data, registry, Reading(**reading)), with_test)
     candidates = _candidates(proteins, encoders, classifiers, registry, seed)
     best = max(candidates, key=lambda candidate: candidate.score)  # the earliest wins a tie
-    code = Code.of_methods([*filter(None, [encoders]), classifiers], registry)
+    given = [item for item in (encoder, classifier) if not isinstance(item, str | Path | None)]
+    code = Code.of_methods([*filter(None, [encoders]), classifiers], registry, given)
     model = _fit(best, proteins, code, seed)
     if output is not None:
         model.save(output)

@@ -6,14 +6,15 @@ from typer import Argument, Option
 import aabench
 from aabench.cli import options
 
+Data = Annotated[str, Argument(help="A data set's name, a path, or - for standard input.")]
+Output = Annotated[str, Option("-o", "--output", metavar="FILE", help="Default: standard output.")]
+
 
 @options.reads_data
 def command(
-    data: Annotated[str, Argument(help="A data set's name, a path, or - for standard input.")],
+    data: Data,
     encoder: Annotated[str | None, Option("-e", "--encoder", help="NAME[:key=value,...]")] = None,
-    output: Annotated[
-        str, Option("-o", "--output", metavar="FILE", help="Default: standard output.")
-    ] = "-",
+    output: Output = "-",
     format: Annotated[
         str | None, Option(help="csv, tsv, parquet, npz or libsvm. Default: by the extension.")
     ] = None,

@@ -5,16 +5,15 @@ from typer import Argument, Option
 
 import aabench
 from aabench.cli import options
+from aabench.cli.commands.encode import Data, Output
 from aabench.using.output import check_output
 
 
 @options.reads_data
 def command(
     model: Annotated[Path, Argument(help="A file that `aabench train` wrote.")],
-    data: Annotated[str, Argument(help="A data set's name, a path, or - for standard input.")],
-    output: Annotated[
-        str, Option("-o", "--output", metavar="FILE", help="Default: standard output.")
-    ] = "-",
+    data: Data,
+    output: Output = "-",
     format: Annotated[
         str | None, Option(help="csv, tsv or parquet. Default: by the extension.")
     ] = None,
