@@ -18,7 +18,8 @@ EXAMPLES = dict(re.findall(r'```python title="(.+?)"\n(.*?)```', PAGE, re.DOTALL
 
 
 @pytest.fixture
-def files(folder):
+def files(folder, monkeypatch):
+    monkeypatch.setattr("aabench.limits.QUICK_ALIGNED_RESIDUES", 0)  # no example needs families
     assert len(EXAMPLES) == PAGE.count("```python")
     return {name.removesuffix(".py"): write(folder / name, text) for name, text in EXAMPLES.items()}
 

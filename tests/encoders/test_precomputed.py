@@ -42,8 +42,8 @@ WRITERS = {
     "commas.csv": lambda p: FRAME.to_csv(p, sep=";", decimal=","),
     "book.xlsx": FRAME.to_excel,
     "repeats.csv": pd.concat([FRAME, FRAME]).to_csv,
-    "messy.csv": table("\ufeffMine\r\n\r\nid,x,y,\r\n,m,s,\r\n 007 ,1.5,-2,\r\n,,,\r\nNA,.25,1E-3,\r\n"
-                       "sp|P1|A/2,3,4,\r\nunused,,,"),
+    "messy.csv": table("\ufeffMine\r\n\r\nid,x,y,\r\n,m,s,\r\n 007 ,1.5,-2,\r\n,,,\r\n"
+                       "NA,.25,1E-3,\r\nsp|P1|A/2,3,4,\r\nunused,,,"),
     "index.parquet": FRAME.to_parquet,
     "column.PARQUET": FRAME.reset_index(names="id").to_parquet,
     "matrix.npz": lambda p: np.savez(p, ids=IDS, features=VALUES, names=["x", "y"]),

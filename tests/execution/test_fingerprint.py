@@ -7,6 +7,7 @@ import threading
 import time
 from pathlib import Path
 from textwrap import dedent
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -43,9 +44,11 @@ def file_key(path):
 
 def cell(text, name="<cell>"):
     """What a notebook's cell defines."""
-    names = {"__name__": "__main__"}
-    exec(compile(dedent(text), name, "exec"), names)
-    return names
+    main = ModuleType("__main__")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "__main__", main)
+        exec(compile(dedent(text), name, "exec"), vars(main))
+    return vars(main)
 
 
 def features(encoder):
@@ -273,24 +276,20 @@ def test_workers_see_every_edit_and_an_unchanged_plugin_is_cached(folder):
     assert found() == [2, 7, 2]
 
 
-def test_a_new_process_knows_the_files_that_an_earlier_one_saw(folder, cli):
+def test_a_new_process_knows_the_files_that_an_earlier_one_saw(folder, cli, monkeypatch):
+    monkeypatch.chdir(folder)
     write(folder / "letters.txt", "AGM")
-    text = (
-        "LETTERS = open('LETTERS.TXT'.lower()).read()\nencode = lambda s: [*map(s.count, LETTERS)]"
-    )
+    text = "L = open('LETTERS.TXT'.lower()).read()\nencode = lambda s: [*map(s.count, L)]"
     write(folder / "mine.py", text)
     data = synthetic.write_table(DATA, folder / "data.tsv")
-
-    def accuracy():
-        options = ["-c", "mlknn", "-p", "kfold:folds=2", "-m", "accuracy", "--format", "csv"]
-        done = cli(
-            "run", "-d", data, "-e", "mine", "--plugin", "mine.py", *options, "-j1", cwd=folder
-        )
-        return float(re.search(r"mine,.*,accuracy,([\d.]+)", done.stdout)[1])
-
-    assert accuracy() > 0.9  # each class favours one of these letters
+    first = aabench.run(
+        data, "mine", "mlknn", "kfold", "accuracy", plugins="mine.py", baselines=False, jobs=1
+    )
+    assert first.table.value[0] > 0.9  # each class favours one of these letters
     edit(folder / "letters.txt", "AGM", "WWW")
-    assert accuracy() < 0.6
+    options = ["-c", "mlknn", "-p", "kfold", "-m", "accuracy", "--format", "csv", "-j1"]
+    done = cli("run", "-d", data, "-e", "mine", "--plugin", "mine.py", *options)
+    assert float(re.search(r"mine,.*,accuracy,([\d.]+)", done.stdout)[1]) < 0.6
 
 
 def test_a_notebooks_kernel_is_compiled_again_when_its_table_changes():
@@ -306,9 +305,10 @@ def test_objects_of_every_kind_run_on_several_workers(folder):
         folder / "mine.py", "from lab.counting import counts\nencode = lambda s: counts(s)"
     )
     names = cell("""
+        from __future__ import annotations
         from functools import cache
         import aabench, numpy as np
-        from sklearn.base import BaseEstimator
+        from aabench.toolkit import Count
 
         @cache
         def letters():
@@ -318,9 +318,11 @@ def test_objects_of_every_kind_run_on_several_workers(folder):
             return (codes == code).sum()
         def kernel(s):
             return [count(np.frombuffer(s.encode(), np.uint8), ord(r)) for r in letters()]
-        class Learner(BaseEstimator):
+        class Learner(aabench.Encoder):
+            keep: Count = 3
             def fit(self, X, y):
-                self.letters_ = letters()
+                self.validate()
+                self.letters_ = letters()[: self.keep]
                 return self
             def transform(self, X):
                 return [[*map(s.count, self.letters_)] for s in X]

@@ -3,10 +3,11 @@
 import io
 import sys
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import cloudpickle
+from msgspec import Meta
 
 _MEMOISED: Any = type(cache(len))
 
@@ -17,6 +18,9 @@ class Shipper(cloudpickle.Pickler):
             value
         ):  # cloudpickle would only name it
             return _memoised, (value.__wrapped__, value.cache_parameters())
+        if isinstance(value, Meta):  # the bounds of a parameter's type, which have no pickle
+            bounds = {name: getattr(value, name) for name in dir(Meta) if not name.startswith("_")}
+            return partial(Meta, **bounds), ()
         return super().reducer_override(value)
 
 

@@ -38,9 +38,10 @@ class Precomputed(StatelessEncoder):
         wanted = [str(name) for name in ids]
         found = [file.rows_of.get(name, []) for name in wanted]
         if missing := list(dict.fromkeys(name for name, rows in zip(wanted, found) if not rows)):
+            own = _some([repr(name) for name in file.rows_of], 3)
             raise InputError(
                 f"{self.path} has no features for {len(missing):,} of {len(set(wanted)):,} ids:"
-                f" {_some(missing, NAMED_IDS)}. Its own ids are {_some([*map(repr, file.rows_of)], 3)}."
+                f" {_some(missing, NAMED_IDS)}. Its own ids are {own}."
             )
         check_matrix(len(wanted), len(file.names))
         for name, rows in zip(wanted, found):
