@@ -65,7 +65,8 @@ def _float(table: Table, start: int, last: bool) -> str:
         ]
         for row in table.rows[start : start + ROWS_A_PAGE]
     ]
-    notes = [rf"\par\smallskip{{\footnotesize\raggedright {escape(' '.join(table.notes))}\par}}"]
+    paragraphs = (rf"{escape(note)}\par" for note in table.notes)
+    notes = [r"\par\smallskip{\footnotesize\raggedright", *paragraphs, "}"]
     lines = [
         r"\begin{table}[htbp]",
         r"\centering\small\setlength{\tabcolsep}{3pt}",
