@@ -55,7 +55,11 @@ FOLDS = [np.array([7]), np.array([0, 3, 30]), np.array([11, 12])]
 
 @pytest.mark.parametrize("multilabel", [False, True])
 @pytest.mark.parametrize(
-    ("name", "error"), [("logistic:C=1", 5e-3), ("kernel-ridge:focus=0", 1e-7)]
+    ("name", "error"),
+    [
+        ("logistic:C=1", 5e-3),
+        ("kernel-ridge:focus=0", 1e-7),
+    ],
 )
 def test_leaving_out_is_a_refit_under_a_scaler_that_saw_no_fold(name, error, multilabel):
     X, y = problem(multilabel)
