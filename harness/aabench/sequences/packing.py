@@ -38,7 +38,7 @@ def pack(sequences: Any) -> Batch:
 
 def _pack_clean(sequences: list[str]) -> Batch | None:
     try:
-        codes = bytearray("".join(sequences), "ascii").translate(_CODES)
+        codes = bytearray("".join(sequences), "ascii").translate(_CODES.tobytes())
     except (TypeError, UnicodeEncodeError):
         return None
     lengths = np.fromiter(map(len, sequences), np.int64, len(sequences))
