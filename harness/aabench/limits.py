@@ -10,6 +10,7 @@ MAX_ALIGNED_RESIDUES = 4_000_000
 MAX_ALIGNED_SEQUENCES = 12_000
 QUICK_ALIGNED_RESIDUES = 1_000_000  # up to here, sets are aligned even if no protocol needs it
 LONG_RUN_ROWS = 50_000_000  # fits times proteins; a longer run first says how many fits it takes
+FIRST_BATCH_ROWS = 8  # enough to learn the width, and refuse a matrix that is too large
 
 
 def check_width(width: int) -> None:

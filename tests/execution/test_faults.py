@@ -10,6 +10,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import aabench
 import synthetic
+from own_files import write
 from processes import GATED, alive, callers, start, wait_for
 
 
@@ -51,10 +52,10 @@ def test_a_hang_times_out():
 @pytest.fixture
 def gated_run(tmp_path):
     """The arguments and environment of a run whose second encoder waits at a gate."""
-    (tmp_path / "gated.py").write_text(GATED)
+    plugin = write(tmp_path / "mine/gated.py", GATED)  # a gate beside it would count as its data
     (tmp_path / "CALLS").mkdir()
     data = synthetic.write_table(synthetic.dataset(21), tmp_path / "data.tsv")
-    arguments = ["run", "-d", data, "--plugin", tmp_path / "gated.py", "--jobs", 2]
+    arguments = ["run", "-d", data, "--plugin", plugin, "--jobs", 2]
     arguments += ["-e", "quick", "-e", "gated", "-c", "mlknn", "-p", "kfold", "--format", "csv"]
     expected = aabench.run(
         data,

@@ -96,7 +96,7 @@ def test_csv_is_one_tidy_table_and_out_writes_the_report(toy, tmp_path):
 
 
 def test_a_plugin_registers_a_paper(toy):
-    plugin = toy.with_name("lab.py")
+    plugin = toy.with_name("own_methods.py")
     plugin.write_text(f"def aabench_papers():\n    return {{'ours': {str(toy)!r}}}\n")
     result = aabench.reproduce("OURS", plugins=[PLUGIN, plugin], jobs=1, ladders=False)
     assert {figure.paper for figure in result.figures} == {"ours"}

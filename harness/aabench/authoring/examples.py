@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from aabench.contracts.joined import Joined
+from aabench.contracts.joined import parts_of
 from aabench.errors import InputError
 from aabench.sequences.alphabet import RESIDUES
 from aabench.sequences.dataset import Dataset
@@ -38,5 +38,5 @@ def _made_up(rng: np.random.Generator, ids: list[str]) -> Dataset:
 
 
 def _known_ids(encoder: Any) -> list[str]:
-    parts = [part for _, part in encoder.parts] if isinstance(encoder, Joined) else [encoder]
+    parts = parts_of(encoder)
     return next((list(part.known_ids()) for part in parts if hasattr(part, "known_ids")), [])

@@ -68,3 +68,7 @@ class Joined(Encoder):
             for (label, _), part, width in zip(self.parts, self._encoders(), self.widths_)
             for name in names_of(part, width)
         ]
+
+
+def parts_of(encoder: Any) -> list[Any]:
+    return [part for _, part in encoder.parts] if isinstance(encoder, Joined) else [encoder]

@@ -18,11 +18,10 @@ from aabench.errors import InputError, TaskFailed
 from aabench.evaluation.fitting import encode_rows, fit_and_encode
 from aabench.execution.executor import Executor
 from aabench.execution.fingerprint import Fingerprints
-from aabench.limits import check_matrix
+from aabench.limits import FIRST_BATCH_ROWS, check_matrix
 from aabench.sequences.dataset import Dataset
 
 BATCH_RESIDUES = 1_000_000  # in one call to a stateless encoder; it may set `batch_residues`
-FIRST_BATCH_ROWS = 8  # enough to learn the width, and refuse a matrix that is too large
 
 
 class Features(Protocol):

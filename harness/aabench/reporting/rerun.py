@@ -7,6 +7,7 @@ from aabench.building import build
 from aabench.registry import Registry
 from aabench.results import Results
 from aabench.sequences.dataset import Dataset
+from aabench.specs import parse
 
 
 def remember_arguments(
@@ -21,7 +22,7 @@ def remember_arguments(
     words = []
     for flag, given in {
         "--plugin": plugins,
-        "-p": _portable(protocols, plugins),
+        "-p": _portable(protocols),
         **options,
     }.items():
         for value in filter(None, given if isinstance(given, list | tuple) else [given]):
@@ -29,13 +30,15 @@ def remember_arguments(
     results.arguments = {trial.dataset: words for trial in results.trials}
 
 
-def _portable(protocols: Sequence[str], plugins: Sequence[Any]) -> list[str]:
-    """Without those that need something of the data set's own, such as its split."""
-    if not protocols:
-        return []
-    registry, bare = Registry(plugins), Dataset("", ["1", "2"], ["A", "C"], [("a",), ("b",)])
+def _portable(protocols: Sequence[str]) -> list[str]:
+    """Without those that need something of the data set's own, such as its split.
+
+    A plugin file's protocols stay, since the file may no longer load once the run is over.
+    """
+    registry, bare = Registry(), Dataset("", ["1", "2"], ["A", "C"], [("a",), ("b",)])
     return [
         spec
         for spec in protocols
-        if build("protocols", spec, registry).points[0].estimator.suits(bare)
+        if not registry.has("protocols", parse(spec).name)
+        or build("protocols", spec, registry).points[0].estimator.suits(bare)
     ]

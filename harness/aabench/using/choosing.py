@@ -3,10 +3,10 @@
 from typing import Any
 
 from aabench.building import Method, build, build_encoder
+from aabench.contracts.joined import parts_of
 from aabench.errors import InputError
 from aabench.plugin_files import PluginFiles, as_paths
 from aabench.registry import Registry
-from aabench.using.fitting import parts_of
 
 
 def choose_encoder(given: Any, registry: Registry, tune: bool) -> Method:

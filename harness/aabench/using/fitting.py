@@ -12,10 +12,10 @@ from aabench.contracts.encoder import features_of, fit_with_groups, learns
 from aabench.contracts.joined import Joined
 from aabench.errors import InputError, TaskFailed, cause
 from aabench.execution.origins import users_line
+from aabench.limits import FIRST_BATCH_ROWS
 from aabench.sequences.dataset import Dataset
 
 BATCH_VALUES = 1_000_000
-FIRST_BATCH_ROWS = 8  # enough to learn the width
 
 
 @contextmanager
@@ -34,10 +34,6 @@ def running(label: str, seed: int = 0) -> Iterator[None]:
     finally:
         random.setstate(states[0])
         np.random.set_state(states[1])
-
-
-def parts_of(encoder: Any) -> list[Any]:
-    return [part for _, part in encoder.parts] if isinstance(encoder, Joined) else [encoder]
 
 
 def fit_encoder(encoder: Any, data: Dataset, groups: np.ndarray) -> Any:

@@ -11,13 +11,14 @@ from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 import numpy as np
 
 from aabench.building import configure
+from aabench.contracts.joined import parts_of
 from aabench.errors import InputError, cause
 from aabench.notices import notify
 from aabench.registry import Registry
 from aabench.selection import named
 from aabench.storage import atomic
 from aabench.using.code import Code, Unsaveable
-from aabench.using.fitting import parts_of, running
+from aabench.using.fitting import running
 from aabench.using.model import Model
 from aabench.using.probe import Probe
 from aabench.using.state import Packer, Unpacker

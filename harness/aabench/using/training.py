@@ -11,6 +11,7 @@ import numpy as np
 
 from aabench.building import Method, Point, seeded
 from aabench.contracts.encoder import learns
+from aabench.contracts.joined import parts_of
 from aabench.errors import InputError
 from aabench.evaluation.cells import suited_to
 from aabench.evaluation.crossing import takes
@@ -27,7 +28,7 @@ from aabench.sequences.reading.options import Reading
 from aabench.using.aligning import Alignments
 from aabench.using.choosing import choose_classifier, choose_encoder, files_read
 from aabench.using.code import Code
-from aabench.using.fitting import encoded, fit_encoder, parts_of, running
+from aabench.using.fitting import encoded, fit_encoder, running
 from aabench.using.model import Model
 from aabench.using.output import STANDARD, check_output
 from aabench.using.probe import Probe

@@ -7,6 +7,7 @@ from msgspec import Meta
 from scipy.linalg import cho_factor, cho_solve, solve, solve_triangular
 
 from aabench.toolkit import Fraction, Positive, Seed
+from aabench_plugins.classifiers.label_sets import by_label
 from aabench_plugins.classifiers.libsvm import squared_distances
 from aabench_plugins.classifiers.scaled import Scaled, lost_with, outside
 
@@ -46,7 +47,7 @@ class KernelRidge(Scaled):
 
     def label_scores(self, X: np.ndarray) -> np.ndarray:
         kernels = (self._kernel(self.scaled(X[part]), self.rows_) for part in self._parts(len(X)))
-        return np.vstack([self._by_label(kernel @ self.weights_) for kernel in kernels])
+        return np.vstack([by_label(kernel @ self.weights_, self.label_sets_) for kernel in kernels])
 
     def predict_left_out(
         self, X: Any, y: Any, folds: list[np.ndarray]
@@ -66,7 +67,7 @@ class KernelRidge(Scaled):
             left = counts - targets[fold].sum(axis=0)
             raw = targets[fold] - solve(inverse[:, fold], inverse @ targets)
             estimates.append(np.where(left > 0, raw * self._favour(left), -np.inf))
-        scores = self._by_label(np.vstack(estimates))
+        scores = by_label(np.vstack(estimates), self.label_sets_)
         if not self.multilabel_:
             scores[lost_with(folds, truth)] = -np.inf
         return self.decide(scores), scores
@@ -118,14 +119,3 @@ class KernelRidge(Scaled):
     def _parts(self, count: int) -> list[slice]:
         step = max(1, VALUES_AT_ONCE // len(self.rows_))
         return [slice(start, start + step) for start in range(0, max(count, 1), step)]
-
-    def _by_label(self, estimates: np.ndarray) -> np.ndarray:
-        """The best set with each label, less the best without it: positive for the winner's."""
-        estimates = estimates - 1e-8 * np.arange(estimates.shape[1])  # the earliest wins a tie
-        return np.column_stack(
-            [
-                estimates[:, has].max(axis=1, initial=-1)
-                - estimates[:, ~has].max(axis=1, initial=-1)
-                for has in self.label_sets_.T
-            ]
-        )

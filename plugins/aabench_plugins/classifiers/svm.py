@@ -3,16 +3,17 @@ from typing import Any, Literal
 
 import numpy as np
 
-from aabench import Classifier
-from aabench.toolkit import Count, Positive, Seed, standardiser
+from aabench.toolkit import Count, Positive, Seed
 from aabench_plugins.classifiers import libsvm
+from aabench_plugins.classifiers.label_sets import by_label
+from aabench_plugins.classifiers.scaled import Scaled
 
 KERNEL_ROWS = 6000  # up to here the kernel matrix is computed at once; past it, LIBSVM caches rows
 VALUES_AT_ONCE = 8_000_000
 SMOTE_NEIGHBOURS = 5
 
 
-class SVM(Classifier):
+class SVM(Scaled):
     """An RBF support vector machine, after optional scaling, PCA and SMOTE.
 
     `gamma` is divided by the total variance of the features that reach the machine. Several
@@ -21,7 +22,6 @@ class SVM(Classifier):
 
     C: Positive | None = None
     gamma: Positive | None = None
-    scale: bool = True
     pca: Count | None = None
     smote: bool = False
     multilabel: Literal["ovr", "powerset"] = "ovr"
@@ -82,9 +82,7 @@ class SVM(Classifier):
         self, X: np.ndarray, truth: np.ndarray
     ) -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
         """Fit the preprocessing. Then each set of training rows, with its machines' targets."""
-        self.mean_, self.factor_ = standardiser(X)
-        if not self.scale:
-            self.factor_ = np.ones_like(self.factor_)
+        self.learn_scale(X)
         self.axes_: np.ndarray | None = None
         if self.pca and len(X) > 1:
             from sklearn.decomposition import PCA
@@ -122,8 +120,7 @@ class SVM(Classifier):
         return rows, [target]
 
     def _projected(self, X: np.ndarray) -> np.ndarray:
-        rows = X - self.mean_
-        rows *= self.factor_
+        rows = self.scaled(X)
         return rows if self.axes_ is None else rows @ self.axes_
 
     def _kernel(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -136,14 +133,5 @@ class SVM(Classifier):
         return (libsvm.binary_scores if against_rest else libsvm.class_scores)(machine, kernel)
 
     def _combined(self, outputs: list[np.ndarray]) -> np.ndarray:
-        """Label scores. With powerset: the best set with the label, less the best without it."""
         scores = np.column_stack(outputs)
-        if not len(self.label_sets_):
-            return scores
-        scores -= 1e-8 * np.arange(len(self.label_sets_))  # the earliest set wins a tie
-        return np.column_stack(
-            [
-                scores[:, has].max(axis=1, initial=-1) - scores[:, ~has].max(axis=1, initial=-1)
-                for has in self.label_sets_.T
-            ]
-        )
+        return by_label(scores, self.label_sets_) if len(self.label_sets_) else scores
