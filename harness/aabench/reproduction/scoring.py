@@ -45,7 +45,7 @@ def _read(result: Arrays, metric: Metric | str, column: int | None) -> tuple[flo
     if metric == FEATURES:
         return result[FEATURES], 0
     truth = result["truth"]
-    strata: np.ndarray = result.get("strata", truth)
+    strata = np.asarray(result.get("strata", truth))
     rows = np.ones(len(truth), bool) if column is None else strata[:, column]
     if isinstance(metric, str):
         return rows.sum(), 0
