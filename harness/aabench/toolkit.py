@@ -12,7 +12,7 @@ from aabench.contracts.component import (
     Positive,
     Seed,
 )
-from aabench.contracts.encoder import features_of, fit_with_groups, learns, names_of
+from aabench.contracts.encoder import features_of, fit_with_groups, learns, names_of, numbered
 from aabench.contracts.scaling import standardiser
 from aabench.evaluation.fitting import evaluate_block, predict_folds
 from aabench.evaluation.folds import k_fold, leave_group_out, members

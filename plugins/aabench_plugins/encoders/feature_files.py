@@ -1,24 +1,16 @@
 """Reading files of features by id. Files with an array for each id are read only as needed."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from aabench import InputError
-from aabench.toolkit import check_matrix, notify, read_rows
-
-ID_COLUMNS = ("id", "accession", "entry", "protein_id", "original_id", "name", "samplename")
-# A label that entered as a feature would be the worst of leaks.
-NO_FEATURES = {"label", "labels", "class", "target", "sequence", "split", "group", "fold"}
-SAMPLE = 100  # rows that tell a column of text
-_WORDS = {"true": "1", "false": "0"} | dict.fromkeys(("", "na", "n/a", "#n/a", "null"), "nan")
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+from aabench.toolkit import check_matrix, numbered
+from aabench_plugins.encoders.feature_tables import ID_COLUMNS, feature_columns, read_table
 
 Take = Callable[[Sequence[int]], np.ndarray]
 
@@ -62,10 +54,6 @@ def _text(value: Any) -> str:
     return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
 
 
-def _numbered(width: int) -> list[str]:
-    return [f"f{column + 1}" for column in range(width)]
-
-
 def _numeric(path: Path, array: Any, what: str) -> np.ndarray:
     array = np.asarray(array)
     if array.dtype.kind not in "biuf":
@@ -77,90 +65,8 @@ def _in_memory(ids: Sequence[Any], names: Sequence[Any], matrix: np.ndarray) -> 
     return FeatureFile(ids, names, lambda rows: matrix[list(rows)])
 
 
-def _columns(header: Sequence[str]) -> tuple[int, list[int]]:
-    """The column of ids, and those of features. One with no name is a row number, or empty."""
-    plain = [name.strip().lower() for name in header]
-    key = next((plain.index(name) for name in ID_COLUMNS if name in plain), 0)
-    skipped = {"", "unnamed: 0", "__index_level_0__", *ID_COLUMNS, *NO_FEATURES}
-    return key, [i for i, name in enumerate(plain) if i != key and name not in skipped]
-
-
 def _table(path: Path) -> FeatureFile:
-    rows = read_rows(path)
-    header = first = next(rows)
-    if not _is_header(first):
-        filled = max(column for column, cell in enumerate(first) if cell.strip())
-        header, rows = ["id", *_numbered(filled)], chain([first], rows)
-    key, columns = _columns(header)
-    sample = list(islice(rows, SAMPLE))
-    if notes := [c for c in columns if _is_text([row[c].strip() for row in sample])]:
-        notify(f"{path}: left out the text in {', '.join(header[column] for column in notes)}")
-        columns = [column for column in columns if column not in notes]
-    names = [header[column] for column in columns]
-    numbers = _Numbers(path, names)
-    ids, vectors = [], []
-    for row in chain(sample, rows):
-        if row[key].strip() and row != header:  # not units, nor a header that stands again
-            ids.append(row[key])
-            vectors.append(numbers.read(row[key], [row[column] for column in columns]))
-            check_matrix(len(ids), len(names))
-    numbers.refuse_ambiguity()
-    return _in_memory(ids, names, np.array(vectors))
-
-
-def _is_text(cells: list[str]) -> bool:
-    words = {cell.lower() for cell in cells} - {"nan", "inf", *_WORDS}
-    return bool(words) and all(word[0].isalpha() for word in words)
-
-
-def _is_header(row: list[str]) -> bool:
-    """pandas numbers the columns that have no names, so 0, 1, 2 is a header too."""
-    cells = [cell.strip() for cell in row[1:] if cell.strip()]
-    if row[0].strip().lower() in ("", "#", *ID_COLUMNS) or not cells:
-        return True
-    try:
-        values = np.array([cell.replace(",", ".") for cell in cells], float)
-    except ValueError:
-        return True
-    return len(values) > 2 and cells[0] in "01" and bool((np.diff(values) == 1).all())
-
-
-class _Numbers:
-    """Reads cells as numbers, with a decimal comma where the whole file leaves no doubt of it."""
-
-    def __init__(self, path: Path, names: list[str]) -> None:
-        self.path, self.names = path, names
-        self.comma = ""  # the first cell with one
-        self.point = self.surely_decimal = False
-
-    def read(self, name: str, cells: list[str]) -> np.ndarray:
-        self.point = self.point or "." in "".join(cells)
-        try:
-            return np.array(cells, float)
-        except ValueError:
-            places = (f"{column} of {name}" for column in self.names)
-            return np.array([self._number(cell.strip(), at) for cell, at in zip(cells, places)])
-
-    def _number(self, cell: str, place: str) -> float:
-        if "," in cell:
-            self.comma = self.comma or f"{place} is {cell!r}"
-            self.surely_decimal |= not _THOUSANDS.fullmatch(cell)
-        try:
-            return float(
-                _WORDS.get(cell.lower(), cell).replace(",", ".").replace("\N{MINUS SIGN}", "-")
-            )
-        except ValueError:
-            raise InputError(
-                f"{self.path}: {place} is {cell!r}, not a plain number. The table needs a column"
-                " of ids, and numbers in the others."
-            ) from None
-
-    def refuse_ambiguity(self) -> None:
-        if self.comma and (self.point or not self.surely_decimal):
-            raise InputError(
-                f"{self.path}: {self.comma}, where the comma may mark decimals or thousands."
-                " Write numbers with a decimal point and no other mark."
-            )
+    return _in_memory(*read_table(path))
 
 
 def _parquet(path: Path) -> FeatureFile:
@@ -171,9 +77,9 @@ def _parquet(path: Path) -> FeatureFile:
         check_matrix(file.metadata.num_rows, len(header))
         table = file.read()
     index = (table.schema.pandas_metadata or {}).get("index_columns", [])
-    key, columns = _columns(header)
+    key, columns = feature_columns(header)
     if header[key].lower() not in ID_COLUMNS and index and index[0] in header:
-        key, columns = _columns(["id" if name == index[0] else name for name in header])
+        key, columns = feature_columns(["id" if name == index[0] else name for name in header])
     blocks, names = [], []
     for name, column in ((header[i], table.column(i).to_numpy()) for i in columns):
         nested = len(column) and isinstance(column[0], np.ndarray)  # a whole vector in each cell
@@ -212,7 +118,7 @@ def _one_matrix(path: Path, arrays: Any) -> FeatureFile:
     ids, matrix = arrays["ids"][()], _numeric(path, arrays["features"], "`features`")
     if matrix.ndim != 2 or ids.shape != matrix.shape[:1]:
         raise InputError(f"{path} has {ids.size:,} ids, but features of shape {matrix.shape}")
-    names = arrays["names"][()] if "names" in arrays else _numbered(matrix.shape[1])
+    names = arrays["names"][()] if "names" in arrays else numbered(matrix.shape[1])
     if len(names) != matrix.shape[1]:
         raise InputError(f"{path} has {len(names):,} names for {matrix.shape[1]:,} features")
     return _in_memory(ids.tolist(), names, matrix)
@@ -237,7 +143,7 @@ def _by_key(
                 raise InputError(f"{path}: {first} has {width} features, but {other} {len(vector)}")
         return np.array(found).reshape(len(rows), width)
 
-    return FeatureFile(list(ids.values()), _numbered(width), take)
+    return FeatureFile(list(ids.values()), numbered(width), take)
 
 
 def _pooled(path: Path, array: Any, name: str) -> np.ndarray:
