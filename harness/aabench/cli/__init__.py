@@ -3,6 +3,8 @@
 Commands import heavy libraries only when they run, so that help answers at once.
 """
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -31,6 +33,9 @@ def make_app() -> typer.Typer:
 
 def main() -> None:
     """Exit 0 is success, 1 a failed check or cell, 2 bad input or usage, and 130 Ctrl-C."""
+    # Collecting garbage among the libraries' objects would take a quarter of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         make_app()(prog_name="aabench")
     except InputError as error:

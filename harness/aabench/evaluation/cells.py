@@ -147,6 +147,7 @@ class _Schedule:
             sharing[id(cell.setup.data), source, cell.setup.seed][cell.setup].append(cell)
         # Every source exists before any work starts, so that all code is shipped with the first.
         sources = [self._source(next(iter(group.values()))[0]) for group in sharing.values()]
+        self.services.executor.start_workers(sum(len(c.setup.plan.blocks) for c in cells))
         return [
             threads.submit(self._evaluate, source, together, index)
             for source, group in zip(sources, sharing.values())

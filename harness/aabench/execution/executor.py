@@ -73,6 +73,11 @@ class Executor:
             sources, digest(texts, self._fingerprints.stamp()), self._timeout, self._run
         )
 
+    def start_workers(self, tasks: int) -> None:
+        """All at once. Otherwise the first would start alone, and the rest only once it is done."""
+        for _ in range(min(tasks, self.slots)):
+            self._pool.submit(self._call, int, ())
+
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Task:
         return Task(self._pool.submit(self._call, function, arguments))
 

@@ -1,5 +1,6 @@
 """The worker process: it runs the calls that arrive on standard input, one at a time."""
 
+import gc
 import os
 import pickle
 import signal
@@ -80,9 +81,12 @@ def main() -> None:
     Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     sources = pickle.loads(inbox.get())
     sys.meta_path.insert(0, SnapshotFinder(sources))
+    gc.disable()  # the libraries' objects are no garbage, and are slow to search
     import_module("aabench.evaluation.fitting")  # start-up doesn't count against a timeout
     own_files = {source.path for source in sources.values()}
     watch = import_module("aabench.execution.watching").Watch(own_files)
+    gc.freeze()
+    gc.enable()
     try:
         send(replies, b"ready")
         while True:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pyopal
-from scipy.cluster.hierarchy import DisjointSet
 
 from aabench.notices import progress
 
@@ -62,30 +61,33 @@ def scores_against(queries: Sequence[str], targets: Sequence[str], threads: int)
         return np.array(list(pool.map(align, queries)), np.uint16)
 
 
-def significant_pairs(sequences: Sequence[str], scores: np.ndarray) -> list[tuple[int, int]]:
-    """Pairs below `MAX_E_VALUE` with the shorter one as the query, best score first."""
-    lengths = np.array([len(sequence) for sequence in sequences], float)
-    needed = np.log(KARLIN_K * lengths * lengths.sum() / MAX_E_VALUE) / KARLIN_LAMBDA
-    passes = scores > needed[:, None]
-    first, second = np.nonzero(np.triu(passes | passes.T, 1))
-    order = np.argsort(-scores[first, second].astype(int), kind="stable")
-    return list(zip(first[order].tolist(), second[order].tolist()))
-
-
-def identity(one: str, other: str) -> float:
-    """Identical residues in the best local alignment, as a share of the shorter sequence."""
-    shorter, longer = sorted((one, other), key=lambda sequence: (len(sequence), sequence))
-    target = pyopal.Database([_alignable(longer)])
-    (hit,) = _aligner().align(_alignable(shorter), target, mode="full")
-    return hit.alignment.count("M") / len(shorter)
+def identities(query: str, targets: Sequence[str]) -> list[float]:
+    """Identical residues in the best local alignments, as shares of the query."""
+    database = pyopal.Database(list(map(_alignable, targets)))
+    hits = _aligner().align(_alignable(query), database, mode="full")
+    return [hit.alignment.count("M") / len(query) for hit in hits]
 
 
 def link(sequences: Sequence[str], scores: np.ndarray, threshold: float) -> np.ndarray:
-    """Single-linkage families. Only pairs that are not yet joined are traced back."""
-    families = DisjointSet(range(len(sequences)))
-    for one, other in significant_pairs(sequences, scores):
-        if not families.connected(one, other) and (
-            identity(sequences[one], sequences[other]) >= threshold
-        ):
-            families.merge(one, other)
-    return np.array([families[row] for row in range(len(sequences))])
+    """Single-linkage families. The shorter sequence of a pair is its query.
+
+    Only pairs below `MAX_E_VALUE` that are not yet joined are traced back, many at a time: first
+    a query's best hit in each family, which mostly joins it, and then those that are left.
+    """
+    order = np.array(sorted(range(len(sequences)), key=lambda r: (len(sequences[r]), sequences[r])))
+    families, residues = np.arange(len(sequences)), sum(map(len, sequences))
+
+    def join(query: int, hits: np.ndarray) -> None:
+        if len(hits := hits[families[hits] != families[query]]):
+            shares = np.array(identities(sequences[query], [sequences[hit] for hit in hits]))
+            families[np.isin(families, families[hits[shares >= threshold]])] = families[query]
+
+    for place, query in reversed(list(enumerate(order))):
+        needed = np.log(KARLIN_K * len(sequences[query]) * residues / MAX_E_VALUE) / KARLIN_LAMBDA
+        longer = order[place + 1 :]
+        hits = longer[scores[query, longer] > needed]
+        hits = hits[np.argsort(scores[query, hits])[::-1]]
+        best = np.unique(families[hits], return_index=True)[1]
+        join(query, hits[best])
+        join(query, np.delete(hits, best))
+    return families
