@@ -128,11 +128,12 @@ def test_given_windows(spec, naive):
     assert_matches(encoder, lambda text: naive(joined_windows(text)))
 
 
-def test_fit_finds_the_windows_that_hold_the_signal():
-    y = np.arange(60) % 2
-    noise = synthetic.sequences(60, lengths=(60, 60))
+@pytest.mark.parametrize("groups", [None, np.arange(240) // 120], ids=["proteins", "two groups"])
+def test_fit_finds_the_windows_that_hold_the_signal(groups):
+    y = np.arange(240) % 2
+    noise = synthetic.sequences(240, lengths=(60, 60))
     texts = [text[:10] + "KD"[label] * 5 + text[15:] for text, label in zip(noise, y)]
-    encoder = aabench.encoder("r-aac", window=5).fit(texts, y)
+    encoder = aabench.encoder("r-aac", window=5).fit(texts, y, groups)
     assert set(encoder.starts_) <= set(range(6, 15))
     with pytest.raises(InputError, match="needs labels"):
         aabench.encoder("r-aac").fit(texts)

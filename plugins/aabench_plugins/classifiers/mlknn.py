@@ -9,6 +9,7 @@ from aabench.toolkit import Count, Positive
 from aabench_plugins.kernels.neighbours import nearest
 
 MAX_LISTED_NEIGHBOURS = 50_000_000
+SHORT_LIST = 100  # of neighbours; the time to keep one sorted grows with its square
 
 
 class MLkNN(Classifier):
@@ -59,6 +60,8 @@ class MLkNN(Classifier):
         k, sizes = self.setting("k"), np.array([len(fold) for fold in folds])
         depth = k + int(sizes.max())
         if depth >= len(X) or depth * len(X) > MAX_LISTED_NEIGHBOURS:
+            return None
+        if depth > SHORT_LIST and depth**2 > len(folds) * len(X):  # refitting is then quicker
             return None
         rows, ends = np.concatenate(folds), sizes.cumsum()
         neighbours = nearest(X, depth)

@@ -8,15 +8,17 @@ from msgspec import Meta
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from aabench import Encoder, InputError
+from aabench import Block, Encoder, InputError
 from aabench.toolkit import (
     Count,
+    Labelled,
     clean_all,
     fit_with_groups,
     learns,
     members,
     names_of,
     numbering,
+    predict_folds,
 )
 from aabench_plugins.classifiers.mlknn import MLkNN
 from aabench_plugins.encoders.aac import AAC
@@ -79,13 +81,14 @@ class RepeatedWindows(Encoder):
             raise InputError("picking windows needs labels. Give labels, or set starts=4,6.")
         sample = slice(None, None, -(-len(sequences) // SCORED_ROWS))
         sequences, y = sequences[sample], np.asarray(y)[sample]
-        folds = members(numbering(sequences if groups is None else np.asarray(groups)[sample]))
-        truth = y[np.concatenate(folds)]
-        right = np.zeros(self.candidates)
-        for start in range(self.candidates):
+        groups = numbering(sequences if groups is None else np.asarray(groups)[sample])
+        truth = y.astype(bool) if y.ndim == 2 else y[:, None] == np.unique(y)
+        block, right = Block(np.zeros(0, int), members(groups)), np.zeros(self.candidates)
+        for start in range(self.candidates if len(block.folds) > 1 else 0):
             features = AAC("standard").transform(self._joined(sequences, [start]))
-            if held_out := MLkNN(k=1).predict_left_out(features, y, folds):
-                right[start] = (held_out[0] == truth).reshape(len(y), -1).all(axis=1).sum()
+            rows = Labelled(features, truth, y.ndim == 2, groups)
+            predicted, _ = predict_folds(MLkNN(k=1), rows, block)
+            right[start] = (predicted == truth[block.test]).all(axis=1).sum()
         return sorted(np.argsort(-right, kind="stable")[: self.keep].tolist())
 
 
