@@ -35,7 +35,7 @@ def omp():
     import spams
 
     signals, atoms = windows(200_000), learnt(windows(5000))
-    ours, (chosen, values, _) = best_time(lambda: our_omp.omp(signals, atoms, NONZEROS), warm=True)
+    ours, (chosen, values) = best_time(lambda: our_omp.omp(signals, atoms, NONZEROS), warm=True)
     theirs, their_codes = best_time(lambda: spams.omp(signals.T, atoms.T, L=NONZEROS, numThreads=1))
     codes = np.zeros((len(signals), ATOMS))
     np.add.at(codes, (np.arange(len(signals))[:, None], chosen), values)
@@ -48,7 +48,7 @@ def omp():
 def ksvd():
     from ksvd import ApproximateKSVD
 
-    signals = windows(5000)
+    signals = windows(aabench.encoder("sparse-aac").sample)
     peer = ApproximateKSVD(ATOMS, ITERATIONS, transform_n_nonzero_coefs=NONZEROS)
     ours, atoms = best_time(lambda: learnt(signals), warm=True)
     np.random.seed(0)
@@ -58,7 +58,8 @@ def ksvd():
         for each in (atoms, peer.components_)
     )
     job, remark = "K-SVD, 30 iterations", f"error {error:.3f} against {their_error:.3f}"
-    return [Race(job, "ksvd", "5,000 windows", theirs, ours, 200, error <= their_error, remark)]
+    size = f"{len(signals):,} windows"
+    return [Race(job, "ksvd", size, theirs, ours, 200, error <= their_error, remark)]
 
 
 def naive_posteriors(distances, truth, held_out, k):

@@ -8,11 +8,11 @@ from sklearn.utils.validation import check_is_fitted
 from aabench import Batch, Encoder, InputError, compiled
 from aabench.toolkit import Count, Seed, check_matrix, pack
 from aabench_plugins.kernels.ksvd import ksvd
-from aabench_plugins.kernels.omp import omp
+from aabench_plugins.kernels.omp import MAX_ATOMS, omp
 from aabench_plugins.kernels.windows import Windows
 
 Sizes = Annotated[
-    tuple[Annotated[int, Meta(ge=1, le=4096)], ...], Meta(min_length=1, max_length=32)
+    tuple[Annotated[int, Meta(ge=1, le=MAX_ATOMS)], ...], Meta(min_length=1, max_length=32)
 ]
 WINDOWS_AT_ONCE = 500_000
 MAX_CORRELATIONS = 500_000_000_000  # in one fit; several minutes
@@ -72,7 +72,7 @@ class SparseAAC(Encoder):
         layers = [np.zeros((batch.size, len(atoms))) for atoms in self.dictionaries_]
         for owners, signals in windows.chunks():
             for atoms, pooled in zip(self.dictionaries_, layers):
-                chosen, coefficients, _ = omp(signals, atoms, self.nonzeros)
+                chosen, coefficients = omp(signals, atoms, self.nonzeros)
                 _pool(pooled, owners, chosen, coefficients, self.pooling == "max")
         features = np.hstack(layers)
         return features if self.pooling == "max" else features / windows.per_sequence[:, None]

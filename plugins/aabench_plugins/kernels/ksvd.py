@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from aabench import compiled
-from aabench_plugins.kernels.omp import omp
+from aabench_plugins.kernels.omp import Length, omp
 
 SAME_ATOM = 0.99  # an atom this correlated with an earlier one is wasted
 
@@ -23,7 +23,8 @@ def ksvd(
     atoms = _unit(atoms + rng.normal(size=atoms.shape) * (1e-3 * np.abs(atoms).mean() or 1))
     for iteration in range(iterations):
         for signals in batches():
-            chosen, coefficients, residuals = omp(signals, atoms, nonzeros)
+            chosen, coefficients = omp(signals, atoms, nonzeros)
+            residuals = _residuals(signals, atoms, (0,) * nonzeros, chosen, coefficients)
             uses = _by_atom(chosen, coefficients, size)
             used = _update(atoms, *uses, residuals)
             if iteration < iterations - 1:
@@ -43,6 +44,20 @@ def _replace_wasted(atoms: np.ndarray, used: np.ndarray, residuals: np.ndarray) 
         errors = np.einsum("ij,ij->i", residuals, residuals).round(12)
         worst = np.argsort(-errors, kind="stable")[: min(len(wasted), np.count_nonzero(errors))]
         atoms[wasted[: len(worst)]] = _unit(residuals[worst])
+
+
+@compiled
+def _residuals(
+    signals: np.ndarray, atoms: np.ndarray, steps: Length, chosen: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    residuals = np.empty(signals.shape)
+    for row in range(len(signals)):
+        for d in range(signals.shape[1]):
+            total = signals[row, d]
+            for step in range(len(steps)):
+                total -= weights[row, step] * atoms[np.uint64(chosen[row, step]), d]
+            residuals[row, d] = total
+    return residuals
 
 
 @compiled
