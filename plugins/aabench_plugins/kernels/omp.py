@@ -105,4 +105,4 @@ def _pursue(
 @compiled
 def _rank(correlation: float, atom: int) -> int:
     """The bits of its size, but ending in the atom's inverted: a maximum of integers vectorises."""
-    return (np.float64(abs(correlation)).view(np.int64) | (MAX_ATOMS - 1)) - atom
+    return int(np.float64(abs(correlation)).view(np.int64) | (MAX_ATOMS - 1)) - atom
