@@ -19,7 +19,13 @@ from aabench.execution.shipping import Shipper
 from aabench.execution.sources import may_be_path
 
 _PLAIN = {type(None), bool, int, float, complex, str, type(...), type(NotImplemented)}
-_INCIDENTAL = {"__doc__", "__slotnames__", "_abc_impl", "_cloudpickle_submodules"}
+_INCIDENTAL = {
+    "__doc__",
+    "__firstlineno__",
+    "__slotnames__",
+    "_abc_impl",
+    "_cloudpickle_submodules",
+}
 
 
 class Description:
