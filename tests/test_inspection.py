@@ -97,3 +97,10 @@ def test_the_command_reads_unlabelled_standard_input(cli):
     assert ["summary", "stdin", "unlabelled proteins", "2"] in rows
     assert ["duplicate", "b", "set", "1"] in rows
     assert "1 with U read as C" in done.stdout
+
+
+def test_results_are_utf8_in_any_locale(cli, tmp_path):
+    (tmp_path / "data.csv").write_text("id,label,sequence\na,核,MKTW\nb,é,MKLW\n", "utf-8")
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    done = cli("inspect", tmp_path / "data.csv", env=ascii_only, encoding="utf-8")
+    assert "核" in done.stdout

@@ -8,6 +8,7 @@ import gc
 import os
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from pkgutil import iter_modules
 
 import typer
@@ -36,6 +37,8 @@ def main() -> None:
     # Collecting garbage among the libraries' objects would take a quarter of a short command.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, TextIOWrapper):  # labels may be in any script, whatever the locale
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     try:
         make_app()(prog_name="aabench")
     except InputError as error:
