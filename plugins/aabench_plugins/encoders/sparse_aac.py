@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 from aabench import Batch, Encoder, InputError, compiled
 from aabench.toolkit import Count, Seed, check_matrix, pack
 from aabench_plugins.kernels.ksvd import ksvd
-from aabench_plugins.kernels.omp import MAX_ATOMS, omp
+from aabench_plugins.kernels.omp import MAX_ATOMS, Coder
 from aabench_plugins.kernels.windows import Windows
 
 Sizes = Annotated[
@@ -70,9 +70,10 @@ class SparseAAC(Encoder):
         check_matrix(batch.size, sum(map(len, self.dictionaries_)))
         windows = Windows(batch, self.window)
         layers = [np.zeros((batch.size, len(atoms))) for atoms in self.dictionaries_]
+        coders = list(map(Coder, self.dictionaries_))
         for owners, signals in windows.chunks():
-            for atoms, pooled in zip(self.dictionaries_, layers):
-                chosen, coefficients = omp(signals, atoms, self.nonzeros)
+            for coder, pooled in zip(coders, layers):
+                chosen, coefficients = coder.code(signals, self.nonzeros)
                 _pool(pooled, owners, chosen, coefficients, self.pooling == "max")
         features = np.hstack(layers)
         return features if self.pooling == "max" else features / windows.per_sequence[:, None]

@@ -18,25 +18,35 @@ MAX_ATOMS = 2**12
 Length = tuple[int, ...]
 
 
-def omp(signals: np.ndarray, atoms: np.ndarray, nonzeros: int) -> tuple[np.ndarray, np.ndarray]:
-    """Code rows of `signals` by unit rows of `atoms`: (atom numbers, coefficients).
+class Coder:
+    """Codes signals by unit rows of `atoms`. Their Gram matrix is computed once, for all calls."""
 
-    Each step takes the atom most correlated with the residual; the earliest, of those that are
-    equal to about 12 digits.
-    """
-    signals, atoms = np.ascontiguousarray(signals, float), np.ascontiguousarray(atoms, float)
-    (count, dimension), width = signals.shape, -(-len(atoms) // LANES) * LANES
-    columns = _aligned(dimension, width)
-    columns[:, : len(atoms)] = atoms.T
-    gram = np.matmul(atoms, columns, out=_aligned(len(atoms), width))
-    found = np.empty((count, nonzeros), np.int32), np.empty((count, nonzeros))
-    work = (
-        _aligned(TOGETHER, width),
-        _aligned(TOGETHER, nonzeros, width),
-        _aligned(TOGETHER, nonzeros, nonzeros),
-    )
-    _pursue(signals, columns, gram, (0,) * dimension, (0,) * nonzeros, *work, *found)
-    return found
+    def __init__(self, atoms: np.ndarray) -> None:
+        width = -(-len(atoms) // LANES) * LANES
+        self._columns = _aligned(atoms.shape[1], width)
+        self._columns[:, : len(atoms)] = atoms.T
+        self._gram = np.matmul(atoms, self._columns, out=_aligned(len(atoms), width))
+
+    def code(self, signals: np.ndarray, nonzeros: int) -> tuple[np.ndarray, np.ndarray]:
+        """(Atom numbers, coefficients) for each row of `signals`.
+
+        Each step takes the atom most correlated with the residual; the earliest, of those that are
+        equal to about 12 digits.
+        """
+        signals, (dimension, width) = np.ascontiguousarray(signals, float), self._columns.shape
+        found = np.empty((len(signals), nonzeros), np.int32), np.empty((len(signals), nonzeros))
+        work = (
+            _aligned(TOGETHER, width),
+            _aligned(TOGETHER, nonzeros, width),
+            _aligned(TOGETHER, nonzeros, nonzeros),
+        )
+        lengths = (0,) * dimension, (0,) * nonzeros
+        _pursue(signals, self._columns, self._gram, *lengths, *work, *found)
+        return found
+
+
+def omp(signals: np.ndarray, atoms: np.ndarray, nonzeros: int) -> tuple[np.ndarray, np.ndarray]:
+    return Coder(atoms).code(signals, nonzeros)
 
 
 def _aligned(*shape: int) -> np.ndarray:
