@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import orthogonal_mp_gram
 
-from aabench_plugins.kernels.ksvd import ksvd
+from aabench_plugins.kernels.ksvd import _residuals, ksvd
 from aabench_plugins.kernels.omp import omp
 
 
@@ -24,6 +24,8 @@ def test_omp_agrees_with_scikit_learn(size, nonzeros):
     chosen, coefficients = omp(signals, atoms, nonzeros)
     expected = orthogonal_mp_gram(atoms @ atoms.T, atoms @ signals.T, n_nonzero_coefs=nonzeros).T
     np.testing.assert_allclose(dense(chosen, coefficients, size), expected, atol=1e-9)
+    residuals = _residuals(signals, atoms, (0,) * nonzeros, chosen, coefficients)
+    np.testing.assert_allclose(residuals, signals - expected @ atoms, atol=1e-9)
 
 
 def test_omp_stops_when_nothing_is_left():
