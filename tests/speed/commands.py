@@ -92,6 +92,12 @@ def time_call(call: Callable[[], object]) -> float:
     return min(times)
 
 
+def anchor_mirror() -> None:
+    """So that a relative AABENCH_MIRROR is still found from a scratch folder."""
+    if Path(mirror := os.environ.get("AABENCH_MIRROR", "")).is_dir() and mirror:
+        os.environ["AABENCH_MIRROR"] = str(Path(mirror).resolve())
+
+
 def main() -> None:
     parts = ["general", *CLASSIFIERS, "cold"]
     parser = argparse.ArgumentParser(description=__doc__)
@@ -99,8 +105,7 @@ def main() -> None:
     chosen = parser.parse_args().parts or parts
     if unknown := set(chosen) - set(parts):
         parser.error(f"no part is called {', '.join(unknown)}")
-    if Path(mirror := os.environ.get("AABENCH_MIRROR", "")).is_dir() and mirror:
-        os.environ["AABENCH_MIRROR"] = str(Path(mirror).resolve())
+    anchor_mirror()
     rows = []
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         os.environ["AABENCH_CACHE"] = str(Path("cache").resolve())

@@ -4,7 +4,6 @@ Memory is the highest sum of resident sizes over the command and its workers, sa
 second. Shared libraries count once in each process, so it errs high.
 """
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from pathlib import Path
 from time import perf_counter, sleep
 
 import psutil
+from commands import anchor_mirror
 from tabulate import tabulate
 
 import aabench
@@ -66,8 +66,7 @@ def measure(line: str) -> tuple[str, str]:
 
 
 def main() -> None:
-    if Path(mirror := os.environ.get("AABENCH_MIRROR", "")).is_dir() and mirror:
-        os.environ["AABENCH_MIRROR"] = str(Path(mirror).resolve())
+    anchor_mirror()
     rows = []
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         write_inputs()
